@@ -1,0 +1,70 @@
+/** Recognisers take mono audio at this rate. */
+export const RECOGNITION_RATE = 16_000;
+/** Synthesisers give mono audio at this rate. */
+export const SYNTHESIS_RATE = 24_000;
+
+/** `auto` takes the narrowest arithmetic that keeps quality on this processor; `fp32` matches the reference. */
+export type Precision = 'auto' | 'fp32';
+
+/** Who is waiting for a job: a listener to a stream, the sender of a short request, or nobody in particular. */
+export type Urgency = 'live' | 'short' | 'bulk';
+
+export interface JobOptions {
+  signal?: AbortSignal;
+  /** Jobs of equal urgency share the cores evenly between owners, such as API keys. */
+  owner?: string;
+  /** `short` by default. */
+  urgency?: Urgency;
+  /** For `live` jobs: the seconds of audio that the listener has yet to play. 0, the default, asks for first audio. */
+  bufferedSeconds?: number;
+}
+
+export interface LoadOptions {
+  /** The folder with the model's published files. */
+  directory: string;
+  /** Where converted weights are kept between starts. */
+  cacheDirectory: string;
+  precision?: Precision;
+  signal?: AbortSignal;
+  /** Called with 0 to 1 while weights are converted, which only a first start does. */
+  onProgress?: (fraction: number) => void;
+}
+
+export interface Token {
+  /** A word or part of one; the first token of a word begins with a space. */
+  text: string;
+  /** Seconds from the start of the samples. */
+  start: number;
+  end: number;
+  probability: number;
+}
+
+export interface Recognizer {
+  /** The longest audio that one call takes. */
+  readonly maxSeconds: number;
+  recognize(samples: Float32Array, options?: JobOptions): Promise<Token[]>;
+  /** How long this much audio would keep all cores busy, from the speed measured so far. */
+  estimateSeconds(audioSeconds: number): number;
+}
+
+export interface Utterance {
+  /** One sentence, in the model's own phoneme symbols, with its spaces and punctuation. */
+  phonemes: string;
+  voice: string;
+  /** 1 is the voice's own tempo. */
+  speed: number;
+}
+
+export interface Synthesizer {
+  /** The most symbols that one utterance may hold. */
+  readonly maxPhonemes: number;
+  /** Every symbol that the model knows. Any other is an error. */
+  readonly symbols: ReadonlySet<string>;
+  /**
+   * Yields the utterance as it is made, without the model's silence before and after it. Work starts at the call,
+   * runs only a few seconds of audio ahead of the reader, and stops when the reader leaves or the signal aborts.
+   */
+  synthesize(utterance: Utterance, options?: JobOptions): AsyncIterableIterator<Float32Array>;
+  /** How long this many phonemes at normal speed would keep all cores busy, from the speed measured so far. */
+  estimateSeconds(phonemes: number): number;
+}
