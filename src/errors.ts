@@ -1,0 +1,45 @@
+const STATUS_BY_CODE = {
+  validation_error: 400,
+  unauthorized: 401,
+  not_found: 404,
+  method_not_allowed: 405,
+  model_rejected: 422,
+  internal_error: 500,
+  endpoint_unavailable: 502,
+  service_unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+interface ServiceErrorOptions extends ErrorOptions {
+  /** For a code that has several statuses. */
+  status?: number;
+  retryAfterSeconds?: number;
+}
+
+/** A failure that the caller may be told about. Each adapter words it in its own envelope. */
+export class ServiceError extends Error {
+  override readonly name = 'ServiceError';
+  readonly status: number;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options: ServiceErrorOptions = {},
+  ) {
+    super(message, options);
+    this.status = options.status ?? STATUS_BY_CODE[code];
+    this.retryAfterSeconds = options.retryAfterSeconds;
+  }
+}
+
+/** A caller's value as a message shows it: quoted, and cut if it is long. */
+export function quote(value: string): string {
+  return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

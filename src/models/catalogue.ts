@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { quote, ServiceError } from '../errors.js';
+import { type Manifest, manifestSchema, type Task, type Voice } from './manifest.js';
+
+const MANIFESTS = new URL('../../models/', import.meta.url);
+
+function readManifest(name: string): Manifest {
+  const { data, error } = manifestSchema.safeParse(JSON.parse(readFileSync(new URL(name, MANIFESTS), 'utf8')));
+  if (error) throw new Error(`The manifest models/${name} is invalid:\n${z.prettifyError(error)}`);
+  return data;
+}
+
+/** The models and voices on offer, and the choice among them for a request. */
+export class Catalogue {
+  readonly models: readonly Manifest[] = readdirSync(MANIFESTS)
+    .filter((name) => name.endsWith('.json'))
+    .sort()
+    .map(readManifest);
+
+  /** The model with this id, among those of `task` if one is given. */
+  find(id: string, task?: Task): Manifest {
+    const candidates = this.models.filter((model) => task === undefined || model.task === task);
+    const model = candidates.find((candidate) => candidate.id === id);
+    if (model) return model;
+    const valid = candidates.map((candidate) => candidate.id).join(', ');
+    throw new ServiceError('validation_error', `The model ${quote(id)} is not available. Use one of: ${valid}.`);
+  }
+
+  /** The named model, or else the task's default. */
+  choose(task: Task, id?: string): Manifest {
+    if (id !== undefined) return this.find(id, task);
+    const model = this.models.find((candidate) => candidate.task === task && candidate.default);
+    if (!model) throw new ServiceError('service_unavailable', `No default ${task} model is configured.`);
+    return model;
+  }
+
+  /** A voice and the model that speaks it: the named model, or else the voice's own. */
+  chooseVoice(voiceId: string, modelId?: string): { model: Manifest; voice: Voice } {
+    for (const model of modelId === undefined ? this.models : [this.find(modelId, 'tts')]) {
+      const voice = model.voices.find(({ id }) => id === voiceId);
+      if (voice) return { model, voice };
+    }
+    throw new ServiceError(
+      'validation_error',
+      `The voice ${quote(voiceId)} is not available. GET /v1/voices and "syrinx voices" list those that are.`,
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ProgressListener } from '../progress.js';
+import type { Settings } from '../settings.js';
+import { sha256Of, sizeOf } from './files.js';
+import { filesOf, type Manifest, type ModelFile } from './manifest.js';
+
+export interface InstallOptions {
+  signal?: AbortSignal;
+  onProgress?: ProgressListener;
+}
+
+/** The models on this machine's disk. */
+export class ModelLibrary {
+  constructor(private readonly settings: Pick<Settings, 'modelsDirectory' | 'cacheDirectory' | 'hubUrl'>) {}
+
+  directoryOf(model: Manifest): string {
+    return join(this.settings.modelsDirectory, model.id);
+  }
+
+  /** Named after the model's contents, so that a new revision never meets weights converted from an old one. */
+  cacheDirectoryOf(model: Manifest): string {
+    const hash = createHash('sha256');
+    for (const file of filesOf(model)) hash.update(file.sha256);
+    return join(this.settings.cacheDirectory, `${model.id}-${hash.digest('hex').slice(0, 12)}`);
+  }
+
+  /** The files that are absent or of the wrong size. It reads none of them, so every start can afford it. */
+  async missingFiles(model: Manifest): Promise<ModelFile[]> {
+    const files = filesOf(model);
+    const sizes = await Promise.all(files.map((file) => sizeOf(join(this.directoryOf(model), file.path))));
+    return files.filter((file, index) => sizes[index] !== file.size);
+  }
+
+  /** The files that are missing or have the wrong sha256. */
+  async faultyFiles(model: Manifest): Promise<ModelFile[]> {
+    const missing = await this.missingFiles(model);
+    const faulty = [];
+    for (const file of filesOf(model)) {
+      const path = join(this.directoryOf(model), file.path);
+      if (missing.includes(file) || (await sha256Of(path)) !== file.sha256) faulty.push(file);
+    }
+    return faulty;
+  }
+
+  /** Fetches what is missing. A complete folder is neither written to nor checked against the hub. */
+  async install(model: Manifest, options: InstallOptions = {}): Promise<void> {
+    await this.pull(model, () => this.missingFiles(model), options);
+  }
+
+  /** Fetches what is missing or damaged, and drops the converted weights, which may carry the damage. */
+  async repair(model: Manifest, options: InstallOptions = {}): Promise<void> {
+    await this.pull(model, () => this.faultyFiles(model), options);
+    await rm(this.cacheDirectoryOf(model), { recursive: true, force: true });
+  }
+
+  private async pull(model: Manifest, wanted: () => Promise<ModelFile[]>, options: InstallOptions): Promise<void> {
+    if ((await wanted()).length === 0) return;
+    const directory = this.directoryOf(model);
+    // Most starts download nothing, and need not wait for the HTTP client to load.
+    const { pull } = await import('./pull.js');
+    try {
+      await pull({ model, directory, wanted, hubUrl: this.settings.hubUrl, ...options });
+    } catch (cause) {
+      options.signal?.throwIfAborted();
+      throw new Error(
+        `Could not download ${model.id} into ${directory}: ${(cause as Error).message.trim()}.\n` +
+          'Try again to resume, set HF_ENDPOINT to a mirror, or set SYRINX_MODELS_DIR to a folder filled elsewhere.',
+        { cause },
+      );
+    }
+  }
+}
