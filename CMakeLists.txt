@@ -22,6 +22,10 @@ if(SYRINX_DEVELOPER)
   enable_testing()
 endif()
 
+add_subdirectory(native/child)
+add_subdirectory(native/audio)
+add_subdirectory(native/phonemes)
+
 # cmake-js defines this; without it, everything but the addon builds with CMake alone.
 if(CMAKE_JS_VERSION)
   add_subdirectory(native/addon)

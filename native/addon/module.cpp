@@ -1,8 +1,13 @@
 #include <napi.h>
 
+#include "addon/encoder.h"
+
 namespace {
 
-Napi::Object initialize(Napi::Env, Napi::Object exports) { return exports; }
+Napi::Object initialize(Napi::Env env, Napi::Object exports) {
+  syrinx::exportEncoder(env, exports);
+  return exports;
+}
 
 }  // namespace
 

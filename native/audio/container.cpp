@@ -1,0 +1,80 @@
+#include "audio/container.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "audio/mp3_frames.h"
+
+namespace syrinx::audio {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool hasAt(std::string_view bytes, size_t offset, std::string_view magic) {
+  return offset <= bytes.size() && bytes.substr(offset).starts_with(magic);
+}
+
+std::string_view withoutLeadingTags(std::string_view file) {
+  while (const size_t size = id3TagSize(file)) {
+    file.remove_prefix(std::min(file.find_first_not_of('\0', size), file.size()));
+  }
+  return file;
+}
+
+std::vector<Part> splitOggChain(std::string_view file) {
+  constexpr auto kPage = "OggS\0"sv, kFirstPageOfStream = "OggS\0\2"sv;
+  std::vector<Part> links;
+  size_t start = 0;
+  // A link opens with the first page of each of its streams.
+  bool opening = true;
+  for (size_t page = 0; page != file.npos; page = file.find(kPage, page + 1)) {
+    const bool first = hasAt(file, page, kFirstPageOfStream);
+    if (first && !opening) {
+      links.push_back({file.substr(start, page - start)});
+      start = page;
+    }
+    opening = first;
+  }
+  links.push_back({file.substr(start)});
+  return links;
+}
+
+}  // namespace
+
+size_t id3TagSize(std::string_view bytes) {
+  constexpr size_t kHeaderBytes = 10;
+  constexpr char kHasFooter = 0x10;
+  if (bytes.size() < kHeaderBytes || !bytes.starts_with("ID3") || bytes[3] < 2 || bytes[3] > 4 || bytes[4] != 0) {
+    return 0;
+  }
+  size_t size = 0;
+  for (const uint8_t sevenBits : bytes.substr(6, 4)) size = size << 7 | (sevenBits & 0x7f);
+  return std::min(bytes.size(), size + kHeaderBytes * (bytes[5] & kHasFooter ? 2 : 1));
+}
+
+std::optional<Container> detectContainer(std::string_view file) {
+  file = withoutLeadingTags(file);
+  for (const auto magic : {"RIFF", "RIFX", "RF64", "BW64"}) {
+    if (file.starts_with(magic) && hasAt(file, 8, "WAVE")) return Container::kWav;
+  }
+  if (file.starts_with("fLaC")) return Container::kFlac;
+  if (file.starts_with("OggS")) return Container::kOgg;
+  if (file.starts_with("\x1a\x45\xdf\xa3")) return Container::kWebm;
+  if (hasAt(file, 4, "ftyp")) return Container::kMp4;
+  if (beginsAsMp3(file)) return Container::kMp3;
+  return std::nullopt;
+}
+
+const char* nameOf(Container container) {
+  constexpr const char* kNames[] = {"wav", "mp3", "m4a", "flac", "ogg", "webm"};
+  return kNames[static_cast<int>(container)];
+}
+
+std::vector<Part> splitIntoParts(std::string_view file, Container container) {
+  file = withoutLeadingTags(file);
+  if (container == Container::kMp3) return splitMp3(file);
+  if (container == Container::kOgg) return splitOggChain(file);
+  return {{file}};
+}
+
+}  // namespace syrinx::audio

@@ -1,0 +1,121 @@
+#include "audio/mixer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace syrinx::audio {
+namespace {
+
+constexpr size_t kWindowSamples = 30 * kRecordingRate;
+// Past this many channels the window shrinks, so that memory does not grow.
+constexpr size_t kChannelsAtFullWindow = 8;
+constexpr size_t kRampSamples = kRecordingRate / 20;
+
+// Powers, and ratios of powers: 10 is 10 dB.
+constexpr float kSilence = 1e-10f;
+constexpr float kFaintestSpeech = 1e-8f;
+constexpr float kSpeechOverNoise = 10;
+constexpr float kNoiseSwing = 3;
+constexpr float kSimilarLevel = 4;
+constexpr float kMaxRaise = 1e4f;
+constexpr float kMixOverRaisedNoise = 100;
+
+// Bleed arrives late and rings on, so a sound explains what other channels hear for this many frames.
+constexpr size_t kEchoFrames = 8;
+constexpr size_t kMinSpeechFrames = 8;
+constexpr float kOpposedCorrelation = -0.3f;
+
+double dot(const std::vector<float>& a, const std::vector<float>& b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+Mixer::Mixer(int channelCount, Recording& output)
+    : channels_(channelCount),
+      windowSamples_(kWindowSamples * kChannelsAtFullWindow / std::max(channels_.size(), kChannelsAtFullWindow)),
+      output_(output) {}
+
+void Mixer::add(std::span<float* const> channels, size_t count) {
+  if (channels.size() == 1) return output_.append({channels[0], count});
+  for (size_t c = 0; c < channels.size(); ++c) {
+    channels_[c].samples.insert(channels_[c].samples.end(), channels[c], channels[c] + count);
+  }
+  if (channels_[0].samples.size() >= windowSamples_) flush();
+}
+
+void Mixer::flush() {
+  if (channels_[0].samples.empty()) return;
+  measure();
+  findOwnSpeech();
+  alignPhases();
+  mix();
+  for (Channel& channel : channels_) channel.samples.clear();
+}
+
+// The geometric mean, which a bang does not move.
+float Mixer::Channel::speechPower() const {
+  return ownFrames < kMinSpeechFrames ? 0 : static_cast<float>(std::exp(ownLogPower / ownFrames));
+}
+
+void Mixer::measure() {
+  for (Channel& channel : channels_) {
+    channel.powers.clear();
+    for (size_t start = 0; start + kFrameSamples <= channel.samples.size(); start += kFrameSamples) {
+      channel.powers.push_back(powerOf({channel.samples.data() + start, kFrameSamples}));
+    }
+    // Hiss that is muted part of the time is still hiss.
+    std::vector<float> sounding = channel.powers;
+    std::erase_if(sounding, [](float power) { return power < kSilence; });
+    channel.noisePower = percentile(std::move(sounding), 0.05f);
+  }
+}
+
+// A frame is a channel's own when it stands above that channel's noise, and above what the others have just carried.
+void Mixer::findOwnSpeech() {
+  for (size_t frame = 0; frame < channels_[0].powers.size(); ++frame) {
+    for (Channel& channel : channels_) {
+      const float power = channel.powers[frame];
+      if (power < std::max(kFaintestSpeech, kSpeechOverNoise * channel.noisePower)) continue;
+      const auto explains = [&](const Channel& other) {
+        const auto now = other.powers.begin() + frame;
+        const float recent = *std::max_element(now - std::min(frame, kEchoFrames), now + 1);
+        return &other != &channel && recent - kNoiseSwing * other.noisePower > power;
+      };
+      if (std::ranges::any_of(channels_, explains)) continue;
+      channel.ownLogPower += std::log(power);
+      ++channel.ownFrames;
+    }
+  }
+}
+
+// Each channel is compared with the sum of those before it.
+void Mixer::alignPhases() {
+  std::vector<float> sum = channels_[0].samples;
+  for (Channel& channel : std::span(channels_).subspan(1)) {
+    const double scale = std::sqrt(dot(sum, sum) * dot(channel.samples, channel.samples));
+    if (channel.sign * dot(sum, channel.samples) < kOpposedCorrelation * scale) channel.sign = -channel.sign;
+    for (size_t i = 0; i < sum.size(); ++i) sum[i] += channel.sign * channel.samples[i];
+  }
+}
+
+void Mixer::mix() {
+  const float loudest = std::ranges::max_element(channels_, {}, &Channel::speechPower)->speechPower();
+  std::vector<float> mono(channels_[0].samples.size());
+  for (Channel& channel : channels_) {
+    float raise = 1;
+    if (const float speech = channel.speechPower(); speech > 0 && loudest > kSimilarLevel * speech) {
+      const float noiseAllows = loudest / (kMixOverRaisedNoise * std::max(channel.noisePower, kSilence));
+      raise = std::clamp(std::min(loudest / speech, noiseAllows), 1.f, kMaxRaise);
+    }
+    const float weight = channel.sign * std::sqrt(raise) / channels_.size();
+    const size_t ramp = channel.weight == 0 ? 0 : std::min(kRampSamples, mono.size());
+    for (size_t i = 0; i < ramp; ++i) mono[i] += std::lerp(channel.weight, weight, 1.f * i / ramp) * channel.samples[i];
+    for (size_t i = ramp; i < mono.size(); ++i) mono[i] += weight * channel.samples[i];
+    channel.weight = weight;
+  }
+  output_.append(mono);
+}
+
+}  // namespace syrinx::audio
