@@ -13,6 +13,9 @@ interface Download {
   onBytes: (bytes: number) => void;
 }
 
+/** The server sent some other file, so nothing that came from it is worth resuming. */
+class WrongSizeError extends Error {}
+
 const dispatcher = new EnvHttpProxyAgent().compose(interceptors.redirect({ maxRedirections: 5 }));
 
 async function fetchFrom(offset: number, { url, path, size, signal, onBytes }: Download): Promise<void> {
@@ -28,11 +31,11 @@ async function fetchFrom(offset: number, { url, path, size, signal, onBytes }: D
   async function* count(blocks: AsyncIterable<Buffer>) {
     for await (const block of blocks) {
       bytes += block.length;
-      if (bytes > size) throw new Error(`${url} is longer than its ${size} bytes`);
+      if (bytes > size) throw new WrongSizeError(`${url} is longer than its ${size} bytes`);
       onBytes(bytes);
       yield block;
     }
-    if (bytes < size) throw new Error(`${url} ended after ${bytes} of its ${size} bytes`);
+    if (bytes < size) throw new WrongSizeError(`${url} ended after ${bytes} of its ${size} bytes`);
   }
   await pipeline(body, count, file);
 }
@@ -45,6 +48,7 @@ export async function download(job: Download): Promise<void> {
       await fetchFrom(offset, job);
       return;
     } catch (error) {
+      if (error instanceof WrongSizeError) await rm(job.path, { force: true });
       const reached = await sizeOf(job.path);
       if (job.signal?.aborted || reached <= offset) throw error;
       offset = reached;

@@ -29,6 +29,7 @@ export const manifestSchema = z.strictObject({
   family: z.string(),
   /** Whether the model serves the requests of its task that name none. */
   default: z.boolean().default(false),
+  released: z.iso.date(),
   bestFor: z.string(),
   /** For a minute of audio, in the operator's currency. 0 makes the model free. */
   pricePerMinute: z.number().nonnegative(),

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { MalformedBodyError } from '../../server/body.js';
+
+/** A field that may be left out. Clients also say so with null, and forms with an empty string. */
+export const optional = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional());
+
+/** A boolean, or any of the words that forms and shell scripts write for one: True, 1, yes, on and their opposites. */
+export const flag = z.union([z.boolean(), z.coerce.string().trim().pipe(z.stringbool())], 'Expected true or false.');
+
+/** A number, quoted or not. */
+export const decimal = z.union([z.number(), z.string().trim().min(1).pipe(z.coerce.number())], 'Expected a number.');
+
+/** Checks a body's structure: which fields it has, and of what type. Their values are judged later. */
+export function parseFields<T extends z.ZodType>(schema: T, body: unknown): z.output<T> {
+  const result = schema.safeParse(body, { reportInput: true });
+  if (result.success) return result.data;
+  throw new MalformedBodyError(
+    result.error.issues.map(({ path, input, message }) => ({
+      path: path.map(String),
+      ...(input === undefined
+        ? { message: 'This field is required.', kind: 'missing' }
+        : { message, kind: 'type_error' }),
+    })),
+  );
+}

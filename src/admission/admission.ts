@@ -1,0 +1,80 @@
+import { setMaxListeners } from 'node:events';
+import type { Caller } from '../accounts/authenticator.js';
+import type { Urgency } from '../engine/types.js';
+import { ServiceError } from '../errors.js';
+import type { Settings } from '../settings.js';
+import { Budget } from './budget.js';
+
+type Budgets = Record<Urgency | 'memory', Budget>;
+
+/** Work up to this long is `short`, and goes ahead of `bulk`. */
+const SHORT_WORK_SECONDS = 5;
+const MAX_RETRY_SECONDS = 60;
+
+/** The class of a request that nobody listens to as it is made. */
+export const urgencyOf = (workSeconds: number): Urgency => (workSeconds <= SHORT_WORK_SECONDS ? 'short' : 'bulk');
+
+/** One request's claim on the service. Closing it stops the request's work and frees all that it holds. */
+export class Ticket {
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
+
+  constructor(
+    readonly caller: Caller,
+    private readonly budgets: Budgets,
+  ) {
+    // Every chunk in flight listens.
+    setMaxListeners(0, this.signal);
+  }
+
+  holdWork(urgency: Urgency, seconds: number): void {
+    const excess = this.take(this.budgets[urgency], seconds);
+    if (excess === 0) return;
+    throw new ServiceError('service_unavailable', `The queue for ${urgency} work is full. Try again shortly.`, {
+      retryAfterSeconds: Math.min(Math.ceil(excess), MAX_RETRY_SECONDS),
+    });
+  }
+
+  /** For an upload, and for the audio decoded from it. */
+  holdMemory(bytes: number): void {
+    if (this.take(this.budgets.memory, bytes) === 0) return;
+    throw new ServiceError('service_unavailable', 'Too much audio is in progress. Try again shortly.', {
+      retryAfterSeconds: 2,
+    });
+  }
+
+  close(): void {
+    for (const budget of Object.values(this.budgets)) budget.release(this);
+    this.controller.abort();
+  }
+
+  private take(budget: Budget, amount: number): number {
+    this.signal.throwIfAborted();
+    return budget.take(this, this.caller.organisationId, amount);
+  }
+}
+
+/** Bounds the work and the uploads in progress. Each urgency has its own bound, so that bulk never locks out calls. */
+export class Admission {
+  private readonly budgets: Budgets;
+
+  constructor(settings: Pick<Settings, 'queueSeconds' | 'uploadMemoryBytes' | 'organisationShare'>) {
+    const budget = (limit: number) => new Budget(limit, settings.organisationShare);
+    this.budgets = {
+      live: budget(settings.queueSeconds.live),
+      short: budget(settings.queueSeconds.short),
+      bulk: budget(settings.queueSeconds.bulk),
+      memory: budget(settings.uploadMemoryBytes),
+    };
+  }
+
+  /** Runs a request with a ticket that is closed however the request ends. */
+  async admit<T>(caller: Caller, request: (ticket: Ticket) => Promise<T>): Promise<T> {
+    const ticket = new Ticket(caller, this.budgets);
+    try {
+      return await request(ticket);
+    } finally {
+      ticket.close();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+/** A bounded amount of something, such as seconds of work, of which no organisation may hold more than its share. */
+export class Budget {
+  private readonly holdings = new Map<object, { organisationId: string; amount: number }>();
+
+  constructor(
+    private readonly limit: number,
+    private readonly organisationShare: number,
+  ) {}
+
+  /**
+   * Adds to what `holder` has and returns 0, or refuses and returns by how much a bound would be passed. A bound that
+   * nobody else draws on is waived, so that no valid request is too large for an idle service.
+   */
+  take(holder: object, organisationId: string, amount: number): number {
+    let byOthers = 0;
+    let byColleagues = 0;
+    for (const [other, holding] of this.holdings) {
+      if (other === holder) continue;
+      byOthers += holding.amount;
+      if (holding.organisationId === organisationId) byColleagues += holding.amount;
+    }
+    const wanted = (this.holdings.get(holder)?.amount ?? 0) + amount;
+    const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit);
+    const excess = Math.max(
+      0,
+      excessOver(this.limit, byOthers),
+      excessOver(this.limit * this.organisationShare, byColleagues),
+    );
+    if (excess === 0) this.holdings.set(holder, { organisationId, amount: wanted });
+    return excess;
+  }
+
+  release(holder: object): void {
+    this.holdings.delete(holder);
+  }
+}

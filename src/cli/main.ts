@@ -1,0 +1,78 @@
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError } from 'commander';
+import { listModels, listVoices, pullModels, verifyModels } from './models.js';
+import type { SayOptions } from './say.js';
+import type { TranscribeOptions } from './transcribe.js';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json') as {
+  version: string;
+  description: string;
+};
+
+function parseNumber(text: string): number {
+  const value = Number(text);
+  if (Number.isNaN(value)) throw new InvalidArgumentError('Expected a number.');
+  return value;
+}
+
+// Commands that need the addon or the database import them when run, so the others start fast and work without them.
+const program = new Command('syrinx').description(description).version(version);
+
+program
+  .command('serve')
+  .description('run the HTTP service, set up by SYRINX_* environment variables')
+  .action(async () => (await import('./serve.js')).serveUntilSignalled());
+
+program
+  .command('say')
+  .description('turn text into an audio file')
+  .argument('[text...]', 'what to say; read from stdin if left out')
+  .option('-o, --output <file>', 'the file to write, or - for stdout', 'speech.wav')
+  .option('-f, --format <format>', "wav, mp3, ogg, aac, flac or pcm (default: the file's extension)")
+  .option('-v, --voice <id>', 'one of "syrinx voices" (default: the first)')
+  .option('-s, --speed <factor>', 'from 0.5 to 2', parseNumber)
+  .option('-l, --language <tag>', "a BCP 47 tag (default: the voice's own)")
+  .option('-m, --model <id>', "a TTS model (default: the voice's own)")
+  .action(async (words: string[], options: SayOptions) => (await import('./say.js')).say(words, options));
+
+program
+  .command('transcribe')
+  .description('turn an audio file into text')
+  .argument('<file>', 'WAV, MP3, M4A, FLAC, Ogg, Opus or WebM, or - for stdin')
+  .option('--json', 'add the language, duration and confidence')
+  .option('-l, --language <tag>', 'a BCP 47 tag (default: detected)')
+  .option('-m, --model <id>', 'an STT model')
+  .action(async (file: string, options: TranscribeOptions) =>
+    (await import('./transcribe.js')).transcribeFile(file, options),
+  );
+
+program.command('voices').description('list the voices').action(listVoices);
+
+const models = program.command('models').description('list, download and check models');
+models.command('list').description('show each model and whether it is installed').action(listModels);
+models
+  .command('pull')
+  .description('download the files that are missing')
+  .argument('[id...]', 'the default models if left out')
+  .option('--repair', 'also replace files whose sha256 is wrong')
+  .action(pullModels);
+models
+  .command('verify')
+  .description('check every file against its sha256')
+  .argument('[id...]', 'the default models if left out')
+  .action(verifyModels);
+
+program
+  .command('keys')
+  .description('manage API keys')
+  .command('create')
+  .description("print a new key for the owner's organisation")
+  .requiredOption('--name <name>', 'what the key is for')
+  .action(async (options: { name: string }) => (await import('./keys.js')).createOwnKey(options));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`syrinx: ${(error as Error).message}`);
+  process.exitCode = 1;
+}

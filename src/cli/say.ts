@@ -1,0 +1,53 @@
+import { access, constants, writeFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { encodeFile } from '../audio/encoder.js';
+import { outputFormat } from '../speech/output-format.js';
+import { speak } from '../speech/speak.js';
+import { decodeText } from '../text-encoding.js';
+import { runLocally } from './local.js';
+import { showProgress } from './progress.js';
+
+export interface SayOptions {
+  output: string;
+  format?: string;
+  voice?: string;
+  model?: string;
+  language?: string;
+  speed?: number;
+}
+
+function formatOfPath(path: string): string {
+  const extension = extname(path).slice(1).toLowerCase();
+  return extension === 'opus' ? 'ogg' : extension || 'wav';
+}
+
+async function readText(words: string[]): Promise<string> {
+  const text = words.join(' ');
+  if (words.length > 0 && text !== '-') return text;
+  if (process.stdin.isTTY && text !== '-') throw new Error('Give the text as an argument, or pipe it in.');
+  return decodeText(await buffer(process.stdin));
+}
+
+export async function say(words: string[], options: SayOptions): Promise<void> {
+  const { output, language, speed } = options;
+  const format = outputFormat(options.format ?? formatOfPath(output));
+  if (output !== '-') await access(dirname(output), constants.W_OK);
+  const text = await readText(words);
+
+  await runLocally(async (runtime, ticket) => {
+    const { catalogue } = runtime;
+    const voice = options.voice ?? catalogue.choose('tts', options.model).voices[0]?.id ?? '';
+    const { model } = catalogue.chooseVoice(voice, options.model);
+    await runtime.load(model, { onProgress: showProgress() });
+    const audio = await speak(runtime, ticket, { text, voice, model: model.id, language, speed });
+    const { bytes, seconds } = await encodeFile(audio, format);
+    if (output === '-') {
+      await pipeline([bytes], process.stdout);
+    } else {
+      await writeFile(output, bytes);
+      console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);
+    }
+  });
+}

@@ -1,0 +1,86 @@
+import { pipeline } from 'node:stream/promises';
+import busboy from 'busboy';
+import type { Ticket } from '../admission/admission.js';
+import { ServiceError } from '../errors.js';
+import { MEGABYTE, type Settings } from '../settings.js';
+import { MalformedBodyError, readBody } from './body.js';
+import type { Context } from './context.js';
+
+export class Upload {
+  constructor(
+    readonly name: string,
+    readonly bytes: Buffer,
+  ) {}
+}
+
+/** Room for a form's text fields and part headers. */
+const FORM_OVERHEAD_BYTES = MEGABYTE;
+const FILE_FIELD = 'file';
+
+const malformed = (reason: string) =>
+  MalformedBodyError.of('multipart_invalid', `The body is not a valid multipart form: ${reason}.`);
+
+function createParser(ctx: Context): busboy.Busboy {
+  try {
+    return busboy({ headers: ctx.req.headers, defParamCharset: 'utf8', limits: { fields: 100, fieldSize: 2 ** 16 } });
+  } catch (error) {
+    throw malformed((error as Error).message);
+  }
+}
+
+/**
+ * Reads a multipart form into its text fields and, under `file`, one Upload. The upload stays in memory, which the
+ * ticket holds. Any other kind of body gives no fields.
+ */
+export async function readForm(
+  ctx: Context,
+  ticket: Ticket,
+  { maxUploadBytes, stallSeconds }: Settings,
+): Promise<Record<string, string | Upload>> {
+  if (!ctx.is('multipart/form-data')) return {};
+  const tooLarge = () =>
+    new ServiceError('validation_error', `The file is larger than ${maxUploadBytes / MEGABYTE} MB.`, { status: 413 });
+  const maxBytes = maxUploadBytes + FORM_OVERHEAD_BYTES;
+  const declaredBytes = ctx.request.length as number | undefined;
+  if (declaredBytes !== undefined && declaredBytes <= maxBytes) ticket.holdMemory(declaredBytes);
+
+  const fields = new Map<string, string | Upload>();
+  const parser = createParser(ctx);
+  let hasFile = false;
+  let refusal: Error | undefined;
+
+  parser.on('field', (name, value) => fields.set(name, value));
+  parser.on('file', (name, stream, { filename = '' }: { filename?: string }) => {
+    // The parser reports the same error itself.
+    stream.on('error', () => undefined);
+    if (name === FILE_FIELD && hasFile) refusal ??= new ServiceError('validation_error', 'Send one file at a time.');
+    if (name !== FILE_FIELD || hasFile) {
+      stream.resume();
+      return;
+    }
+    hasFile = true;
+    // Filling one buffer as blocks arrive avoids a long copy at the end. Pages never written cost no memory.
+    const bytes = Buffer.allocUnsafeSlow(Math.min(declaredBytes ?? Infinity, maxUploadBytes));
+    let size = 0;
+    stream.on('data', (block: Buffer) => {
+      if (size + block.length > bytes.length) refusal ??= tooLarge();
+      size += block.copy(bytes, size);
+    });
+    stream.on('end', () => fields.set(name, new Upload(filename, bytes.subarray(0, size))));
+  });
+
+  async function* blocks() {
+    for await (const block of readBody(ctx, { maxBytes, tooLarge, stallSeconds })) {
+      if (refusal) throw refusal;
+      if (declaredBytes === undefined) ticket.holdMemory(block.length);
+      yield block;
+    }
+  }
+  try {
+    await pipeline(blocks, parser);
+  } catch (error) {
+    throw error instanceof ServiceError ? error : malformed((error as Error).message);
+  }
+  if (refusal) throw refusal;
+  return Object.fromEntries(fields);
+}

@@ -1,0 +1,37 @@
+import { finished } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { Context } from './context.js';
+
+/** How long a refused client may go on sending before its connection is cut. */
+const LINGER_MS = 30_000;
+
+/**
+ * Sends an error at once, even if the request's body is still arriving. Many clients read nothing until they have sent
+ * it all, and closing on them would reset the connection, so the reply stays open while the rest is discarded.
+ */
+export function sendRefusal(ctx: Context, status: number, body: object): void {
+  const json = JSON.stringify(body);
+  ctx.status = status;
+  ctx.type = 'json';
+  ctx.body = json;
+  if (ctx.req.complete) {
+    ctx.req.resume();
+    return;
+  }
+  ctx.respond = false;
+  ctx.res.write(json);
+  const linger = setTimeout(() => ctx.socket.destroy(), LINGER_MS).unref();
+  finished(ctx.req.resume(), () => {
+    clearTimeout(linger);
+    ctx.res.end();
+  });
+}
+
+/** Sends chunks at the pace that the client reads them. A failure or an abort destroys the connection. */
+export async function sendStream(ctx: Context, chunks: AsyncIterable<Buffer>, signal: AbortSignal): Promise<void> {
+  ctx.status = 200;
+  ctx.respond = false;
+  // Asks nginx and its kin to pass each chunk on as it comes.
+  ctx.set('X-Accel-Buffering', 'no');
+  await pipeline(chunks, ctx.res, { signal });
+}

@@ -1,0 +1,7 @@
+import type { Migration } from 'kysely';
+import * as accounts from './001-accounts.js';
+
+/** Run in the order of their names. A released migration never changes: add another. */
+export const migrations: Record<string, Migration> = {
+  '001-accounts': accounts,
+};
