@@ -1,0 +1,62 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { availableParallelism, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { announce, ask, ROOT, run } from './shell.js';
+import { unlessDone } from './stamps.js';
+
+/** What the compiler may need for one file. */
+const BYTES_PER_JOB = 1.5e9;
+
+function compilerJobs() {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const affordable = Math.max(1, Math.min(availableParallelism(), Math.floor(memory / BYTES_PER_JOB)));
+  return process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(affordable);
+}
+
+const runTool = (script, args) => run(process.execPath, [createRequire(import.meta.url).resolve(script), ...args]);
+
+function buildSqlite() {
+  if (ask(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"]).ok) return;
+  announce('Building SQLite');
+  // node-gyp downloads Node's headers unless it is shown the ones that came with Node.
+  const prefix = join(process.execPath, '../..');
+  const headers = existsSync(join(prefix, 'include/node/node.h')) ? { npm_config_nodedir: prefix } : {};
+  run('npm', ['rebuild', 'better-sqlite3', '--ignore-scripts=false'], { JOBS: compilerJobs(), ...headers });
+}
+
+export function installNpmPackages() {
+  unlessDone({ stamp: 'node_modules/.syrinx-stamp', inputs: ['package-lock.json'] }, () => {
+    announce('Installing npm packages');
+    // Unlike "npm ci", this keeps what is already installed and built.
+    run('npm', ['install', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+    buildSqlite();
+  });
+}
+
+export function compileNative({ developer, out }) {
+  announce('Building the engine');
+  runTool('cmake-js/bin/cmake-js', ['configure', '--out', out, `--CDSYRINX_DEVELOPER=${developer ? 'ON' : 'OFF'}`]);
+  runTool('cmake-js/bin/cmake-js', ['build', '--out', out, '--parallel', compilerJobs()]);
+}
+
+function isDeveloperBuild() {
+  const cache = join(ROOT, 'build/CMakeCache.txt');
+  return existsSync(cache) && readFileSync(cache, 'utf8').includes('SYRINX_DEVELOPER:BOOL=ON');
+}
+
+/** A developer's build serves a user as well, so starting after testing rebuilds nothing. */
+export function buildNative({ developer }) {
+  const force = developer && !isDeveloperBuild();
+  unlessDone({ stamp: 'build/.syrinx-stamp', inputs: ['CMakeLists.txt', 'native'], force }, () =>
+    compileNative({ developer, out: 'build' }),
+  );
+}
+
+export function buildTypeScript() {
+  unlessDone({ stamp: 'dist/.syrinx-stamp', inputs: ['tsconfig.json', 'package-lock.json', 'src'] }, () => {
+    announce('Compiling TypeScript');
+    rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+    runTool('typescript/bin/tsc', []);
+  });
+}

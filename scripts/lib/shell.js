@@ -1,0 +1,33 @@
+// The set-up scripts run before npm has installed anything, so they use Node's own modules alone.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
+
+export const announce = (step) => console.error(`\n==> ${step}`);
+
+/** Runs a command in the project's root with its output on stderr, and throws if it fails. */
+export function run(command, args, env = {}) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: ROOT,
+    env: { ...process.env, ...env },
+    stdio: ['inherit', process.stderr, process.stderr],
+  });
+  if (status !== 0) throw new Error(`"${[command, ...args].join(' ')}" failed${error ? `: ${error.message}` : '.'}`);
+}
+
+/** Runs a command for what it prints. `stdout` is empty if there is no such command. */
+export function ask(command, args) {
+  const { status, stdout } = spawnSync(command, args, { cwd: ROOT, encoding: 'utf8' });
+  return { ok: status === 0, stdout: stdout ?? '' };
+}
+
+/** Runs a script's body, and turns a failure into a message and an exit status. */
+export function main(body) {
+  try {
+    body();
+  } catch (error) {
+    console.error(`\n${error.message}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,86 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { announce, ask, run } from './shell.js';
+
+const BUILD_PACKAGES = [
+  'g++',
+  'make',
+  'cmake',
+  'pkg-config',
+  'python3', // node-gyp needs it when better-sqlite3 has no binary to download
+  'libdnnl-dev',
+  'libhwy-dev',
+  'libxxhash-dev',
+  'libavcodec-dev',
+  'libavformat-dev',
+  'libavutil-dev',
+  'libswresample-dev',
+  'libespeak-ng-dev',
+  'nlohmann-json3-dev',
+  'libprotozero-dev',
+];
+const TEST_PACKAGES = ['doctest-dev', 'clang-format', 'ffmpeg', 'espeak-ng'];
+
+const OLDEST_RELEASE = { debian: 12, ubuntu: 24.04 };
+
+function releaseField(name) {
+  const release = existsSync('/etc/os-release') ? readFileSync('/etc/os-release', 'utf8') : '';
+  return new RegExp(`^${name}="?([^"\\n]*)`, 'm').exec(release)?.[1];
+}
+
+function checkPlatform() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    throw new Error(`Syrinx needs Node 20.19 or later, and this is ${process.versions.node}.`);
+  }
+  if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
+    throw new Error(
+      `Syrinx runs on Linux, on x86-64 or Arm64, and this is ${process.platform} on ${process.arch}.\n` +
+        'Use Debian 12 or Ubuntu 24.04, or later, in a container, a virtual machine or WSL.',
+    );
+  }
+}
+
+function checkDistribution(packages) {
+  const isTooOld = Number(releaseField('VERSION_ID')) < OLDEST_RELEASE[releaseField('ID')];
+  if (!isTooOld && ask('apt-get', ['--version']).ok) return;
+  throw new Error(
+    `Set-up knows Debian 12 and Ubuntu 24.04, or later, and this is ${releaseField('PRETTY_NAME') ?? 'neither'}.\n` +
+      `Install what matches these Debian 12 packages:\n\n  ${packages.join(' ')}\n\n` +
+      'Then run this again with SYRINX_SKIP_SYSTEM_PACKAGES=1.',
+  );
+}
+
+/** The packages still to be installed. Throws, saying what to do, on a system that set-up cannot serve. */
+export function missingSystemPackages({ developer }) {
+  checkPlatform();
+  if (process.env.SYRINX_SKIP_SYSTEM_PACKAGES) return [];
+  const packages = developer ? [...BUILD_PACKAGES, ...TEST_PACKAGES] : BUILD_PACKAGES;
+  checkDistribution(packages);
+  const { stdout } = ask('dpkg-query', ['--show', '--showformat=${Package} ${db:Status-Status}\n', ...packages]);
+  const states = new Set(stdout.split('\n'));
+  return packages.filter((name) => !states.has(`${name} installed`));
+}
+
+export const howToInstall = (packages) =>
+  `Syrinx needs system packages that are missing. As root, run:\n\n` +
+  `  apt-get update && apt-get install -y --no-install-recommends ${packages.join(' ')}\n`;
+
+/** sudo can ask for a password only on a terminal. */
+const canSudo = () => ask('sudo', process.stdin.isTTY ? ['--version'] : ['-n', 'true']).ok;
+
+export function installSystemPackages(options) {
+  const packages = missingSystemPackages(options);
+  if (packages.length === 0) return;
+  const isRoot = process.getuid() === 0;
+  if (!isRoot && !canSudo()) throw new Error(howToInstall(packages));
+
+  announce(`Installing system packages${isRoot ? '' : ' with sudo'}: ${packages.join(' ')}`);
+  const aptGet = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=300'];
+  const apt = (...args) => (isRoot ? run('env', [...aptGet, ...args]) : run('sudo', ['env', ...aptGet, ...args]));
+  try {
+    apt('update');
+    apt('install', '-y', '--no-install-recommends', ...packages);
+  } catch (cause) {
+    throw new Error(`${cause.message}\n${howToInstall(packages)}`, { cause });
+  }
+}
