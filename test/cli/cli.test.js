@@ -1,0 +1,76 @@
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'ava';
+import { readSettings } from '../../dist/settings.js';
+import { syrinx, temporaryFolder } from '../support/service.js';
+import { wordsOf } from '../support/words.js';
+
+const SENTENCE = 'The library opens early on Monday.';
+
+/** Settings under which this model is the only one that can be had. */
+function onlyModel(id) {
+  const folder = temporaryFolder();
+  symlinkSync(join(readSettings().modelsDirectory, id), join(folder, id));
+  return { SYRINX_MODELS_DIR: folder };
+}
+
+test.serial('say and transcribe work without a server, each with its own model alone', async (t) => {
+  const path = join(temporaryFolder(), 'out.MP3');
+  const speaking = onlyModel('kokoro-82m-v1');
+  t.like(await syrinx(['say', SENTENCE, '-o', path, '--voice', 'bf_emma'], { settings: speaking }), {
+    status: 0,
+    stdout: '',
+  });
+  t.regex(readFileSync(path).toString('hex', 0, 3), /^(494433|fff)/);
+  t.regex((await syrinx(['models', 'list'], { settings: speaking })).stdout, /parakeet.* not installed/);
+
+  const { stdout } = await syrinx(['transcribe', path], { settings: onlyModel('parakeet-0.6b-v3') });
+  t.deepEqual(wordsOf(stdout), wordsOf(SENTENCE));
+});
+
+test.serial('say and transcribe work in a pipe', async (t) => {
+  const { bytes } = await syrinx(['say', '-o', '-', '-f', 'flac', '-s', '1.2'], { input: `\ufeff${SENTENCE}\r\n` });
+  const transcript = JSON.parse((await syrinx(['transcribe', '-', '--json'], { input: bytes })).stdout);
+  t.deepEqual(wordsOf(transcript.text), wordsOf(SENTENCE));
+  t.is(transcript.language, 'en');
+});
+
+test.serial('a mistake gets one line that names it', async (t) => {
+  const cases = [
+    [['say', 'Hi', '-o', 'out.xyz'], /wav, mp3/],
+    [['say', 'Hi', '--voice', 'nobody'], /"nobody"/],
+    [['say', 'Hi', '--speed', 'fast'], /--speed/],
+    [['say', 'Hi', '-o', join(temporaryFolder(), 'absent/out.wav')], /absent/],
+    [['transcribe', 'absent.wav'], /absent.wav/],
+    [['models', 'pull', 'other'], /kokoro-82m-v1, parakeet/],
+    [['keys', 'create'], /--name/],
+    [['serve'], /SYRINX_PORT must be a whole number from 0 to 65535, but is "http"/, { SYRINX_PORT: 'http' }],
+  ];
+  for (const [args, message, settings] of cases) {
+    const { status, stderr } = await syrinx(args, { settings });
+    t.is(status, 1);
+    t.regex(stderr, message);
+    t.is(stderr.trim().split('\n').length, 1, stderr);
+  }
+});
+
+test.serial('keys create prints the key alone, also when several race to make the database', async (t) => {
+  const settings = { SYRINX_DATA_DIR: join(temporaryFolder(), 'data') };
+  const runs = await Promise.all(
+    ['a', 'b', 'c', 'd'].map((name) => syrinx(['keys', 'create', '--name', name], { settings })),
+  );
+  for (const { stdout, stderr } of runs) t.regex(stdout, /^syx_live_[0-9a-f]{48}\n$/, stderr);
+  t.is(new Set(runs.map(({ stdout }) => stdout)).size, 4);
+});
+
+test.serial('models verify passes the installed files, and names missing ones', async (t) => {
+  const settings = onlyModel('kokoro-82m-v1');
+  const { status, stdout, stderr } = await syrinx(['models', 'verify'], { settings });
+  t.is(status, 1);
+  t.regex(stdout, /kokoro-82m-v1: ok\n.*model.safetensors is missing/s);
+  t.regex(stderr, /pull --repair parakeet-0.6b-v3/);
+});
+
+test.serial('voices lists every voice', async (t) => {
+  t.is((await syrinx(['voices'])).stdout.match(/^[ab][fm]_\w+ +en-(US|GB)/gm).length, 28);
+});

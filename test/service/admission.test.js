@@ -1,0 +1,44 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { Budget } from '../../dist/admission/budget.js';
+
+test('a lone holder may pass every bound, and keeps others out until it leaves', (t) => {
+  const budget = new Budget(10, 0.5);
+  const large = {};
+  t.is(budget.take(large, 'a', 100), 0);
+  t.is(budget.take(large, 'a', 100), 0);
+  t.true(budget.take({}, 'b', 1) > 0);
+  budget.release(large);
+  t.is(budget.take({}, 'b', 1), 0);
+});
+
+test('an organisation at its share leaves room for another', (t) => {
+  const budget = new Budget(10, 0.6);
+  t.deepEqual([budget.take({}, 'a', 3), budget.take({}, 'a', 3), budget.take({}, 'a', 2)], [0, 0, 2]);
+  t.deepEqual([budget.take({}, 'b', 4), budget.take({}, 'c', 1)], [0, 1]);
+});
+
+test('a request is admitted exactly when each bound holds or it is alone under that bound', (t) => {
+  const step = fc.record({ index: fc.nat(5), amount: fc.option(fc.integer({ min: 1, max: 120 }), { freq: 3 }) });
+  const property = fc.property(fc.array(step, { minLength: 20, maxLength: 60 }), (steps) => {
+    const budget = new Budget(100, 0.5);
+    const holders = [...'aabbcc'].map((organisation) => ({ organisation, held: 0 }));
+    const fits = (group, limit) =>
+      group.filter(({ held }) => held > 0).length <= 1 || group.reduce((sum, { held }) => sum + held, 0) <= limit;
+    for (const { index, amount } of steps) {
+      const holder = holders[index];
+      if (amount === null) {
+        budget.release(holder);
+        holder.held = 0;
+        continue;
+      }
+      holder.held += amount;
+      const colleagues = holders.filter(({ organisation }) => organisation === holder.organisation);
+      const expected = fits(holders, 100) && fits(colleagues, 50);
+      if ((budget.take(holder, holder.organisation, amount) === 0) !== expected) return false;
+      if (!expected) holder.held -= amount;
+    }
+    return true;
+  });
+  t.notThrows(() => fc.assert(property, { seed: 1 }));
+});

@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import test from 'ava';
+import { Admission } from '../../dist/admission/admission.js';
+import { encodeFile } from '../../dist/audio/encoder.js';
+import { readSettings } from '../../dist/settings.js';
+import { Runtime } from '../../dist/speech/runtime.js';
+import { speak } from '../../dist/speech/speak.js';
+import { transcribe } from '../../dist/speech/transcribe.js';
+
+const CALLER = { keyId: 'key', organisationId: 'organisation' };
+const settings = readSettings({ ...process.env, SYRINX_STALL_SECONDS: '0.5', SYRINX_QUEUE_LIVE_SECONDS: '0.001' });
+const runtime = new Runtime(settings);
+const admission = new Admission(settings);
+
+test.before(async () => {
+  for (const task of ['tts', 'stt']) await runtime.load(runtime.catalogue.choose(task));
+});
+test.after.always(() => runtime.close());
+
+const stream = (ticket, text) => speak(runtime, ticket, { text, voice: 'af_heart', live: true });
+
+test.serial('a stream whose reader stalls gives up its place', async (t) => {
+  const another = () => admission.admit(CALLER, (ticket) => stream(ticket, 'Hi.'));
+  await admission.admit(CALLER, async (ticket) => {
+    const audio = await stream(ticket, 'Nobody is listening to this. '.repeat(50));
+    await audio[Symbol.asyncIterator]().next();
+    await t.throwsAsync(another, { code: 'service_unavailable' });
+    await once(ticket.signal, 'abort');
+    await t.notThrowsAsync(another);
+  });
+});
+
+test.serial('tokens are timed from the start of the file, in every chunk', async (t) => {
+  const phrase = [];
+  await admission.admit(CALLER, async (ticket) => {
+    for await (const samples of await stream(ticket, 'Here is the marker.')) phrase.push(...samples);
+  });
+  const starts = [1, 21, 41, 61, 81];
+  const samples = new Float32Array(85 * 24_000);
+  for (const start of starts) samples.set(phrase, start * 24_000);
+  const { bytes } = await encodeFile([samples], 'wav');
+
+  const { tokens } = await admission.admit(CALLER, (ticket) => transcribe(runtime, ticket, { file: bytes }));
+  const openers = tokens.filter(({ text }) => /^ h/i.test(text));
+  t.deepEqual(
+    openers.map(({ start }) => Math.round(start)),
+    starts,
+  );
+});
