@@ -1,0 +1,55 @@
+import { cpus } from 'node:os';
+import { Argument, program } from 'commander';
+import { Service } from '../test/support/service.js';
+import { transcribe } from './calls.js';
+import { Recordings, SENTENCES } from './inputs.js';
+import { memoryMb } from './processes.js';
+import { SCENARIOS } from './scenarios.js';
+
+const FULL = {
+  paragraphCharacters: 1000,
+  longCharacters: 10_000,
+  mediumSeconds: 180,
+  // An MP3's padding must not take it over the limit of thirty minutes.
+  longSeconds: 1799,
+  hangUpAfterMs: 3000,
+  requests: 2000,
+};
+const QUICK = {
+  paragraphCharacters: 250,
+  longCharacters: 600,
+  mediumSeconds: 45,
+  longSeconds: 120,
+  hangUpAfterMs: 500,
+  requests: 24,
+};
+
+program
+  .name('npm run bench --')
+  .description('Starts the service and measures it through HTTP.')
+  .addArgument(new Argument('[scenario...]', 'all if left out').choices(Object.keys(SCENARIOS)))
+  .option('--quick', 'use small inputs')
+  .parse();
+const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
+const sizes = program.opts().quick ? QUICK : FULL;
+
+const format = (value) => value.toFixed(Math.abs(value) < 100 ? 1 : 0);
+
+console.log(cpus()[0].model);
+const startedAt = performance.now();
+const service = await Service.start({}, { nodeArguments: ['--import', import.meta.resolve('./probe.js')] });
+try {
+  const startMs = performance.now() - startedAt;
+  const context = { service, sizes, startMs, idleMb: memoryMb(service), recordings: new Recordings(service) };
+  await transcribe(service, { bytes: await service.say(SENTENCES[0]), name: 'warm-up.wav' });
+
+  for (const name of names) {
+    console.log(`\n${name}`);
+    for await (const [label, figures] of SCENARIOS[name](context)) {
+      const cells = Object.entries(figures).map(([figure, value]) => `${figure} ${format(value)}`);
+      console.log(`  ${label.padEnd(34)} ${cells.join('   ')}`);
+    }
+  }
+} finally {
+  await service.stop();
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+
+const TICK_MS = 10;
+
+function readProc(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    // A child may end between being listed and being read.
+    return '';
+  }
+}
+
+const withChildren = (pid) => [pid, ...readProc(pid, `task/${pid}/children`).split(' ').filter(Boolean)];
+
+const sumOver = (service, read) => withChildren(service.process.pid).reduce((sum, pid) => sum + (read(pid) || 0), 0);
+
+/** Resident memory of the service and its children. */
+export const memoryMb = (service) =>
+  sumOver(service, (pid) => /VmRSS:\s*(\d+)/.exec(readProc(pid, 'status'))?.[1] / 1024);
+
+/** Processor time used so far by the service and its living children. */
+export function processorMs(service) {
+  return sumOver(service, (pid) => {
+    const [user, system] = readProc(pid, 'stat').split(' ').slice(13, 15);
+    return (Number(user) + Number(system)) * TICK_MS;
+  });
+}
+
+/** Runs `work`, and returns the service's memory at every 50 ms of it. */
+export async function watchMemory(service, work) {
+  const samples = [memoryMb(service)];
+  const timer = setInterval(() => samples.push(memoryMb(service)), 50);
+  await work().finally(() => clearInterval(timer));
+  return samples;
+}
