@@ -49,6 +49,6 @@ export async function probe(service, work, { watchLoop = false } = {}) {
     return (await once(service.process, 'message'))[0];
   };
   await read({ watchLoop });
-  const totalMs = await timeMs(work);
-  return { totalMs, ...(await read({ watchLoop: false })) };
+  await work();
+  return read({ watchLoop: false });
 }

@@ -1,4 +1,5 @@
 // Loaded into the service's process with --import, to measure what cannot be seen from outside.
+import { subscribe } from 'node:diagnostics_channel';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Engine } from '../dist/engine/index.js';
 
@@ -7,6 +8,12 @@ const loopDelay = monitorEventLoopDelay({ resolution: RESOLUTION_MS });
 let awaited = 0;
 let busySinceMs = 0;
 let modelMs = 0;
+let requestMs = 0;
+
+subscribe('http.server.request.start', ({ response }) => {
+  const start = performance.now();
+  response.once('finish', () => (requestMs += performance.now() - start));
+});
 
 /** Counts the time during which the service waits for at least one model job. */
 async function timed(promise) {
@@ -34,8 +41,8 @@ wrap(Engine.prototype, 'loadSynthesizer', async (loading) =>
 // Each message reads the figures and starts them afresh.
 process.on('message', ({ watchLoop }) => {
   const lateMs = (nanoseconds) => Math.max(0, nanoseconds / 1e6 - RESOLUTION_MS);
-  process.send({ modelMs, loopP99Ms: lateMs(loopDelay.percentile(99)), loopMaxMs: lateMs(loopDelay.max) });
-  modelMs = 0;
+  process.send({ modelMs, requestMs, loopP99Ms: lateMs(loopDelay.percentile(99)), loopMaxMs: lateMs(loopDelay.max) });
+  modelMs = requestMs = 0;
   loopDelay.reset();
   if (watchLoop) loopDelay.enable();
   else loopDelay.disable();

@@ -65,9 +65,9 @@ async function* overhead({ service, recordings }) {
     'sentence as mp3': () => service.say(SENTENCES[0], { output_format: 'mp3' }),
   };
   for (const [label, request] of Object.entries(requests)) {
-    const runs = await each(times(7), () => probe(service, request));
-    const total = median(runs.map(({ totalMs }) => totalMs));
-    const outside = median(runs.map(({ totalMs, modelMs }) => totalMs - modelMs));
+    const runs = await each(times(15), () => probe(service, request));
+    const total = median(runs.map(({ requestMs }) => requestMs));
+    const outside = median(runs.map(({ requestMs, modelMs }) => requestMs - modelMs));
     yield [label, { total_ms: total, outside_model_ms: outside, outside_model_percent: (100 * outside) / total }];
   }
 }

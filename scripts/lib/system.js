@@ -44,7 +44,7 @@ function checkDistribution(packages) {
   const isTooOld = Number(releaseField('VERSION_ID')) < OLDEST_RELEASE[releaseField('ID')];
   if (!isTooOld && ask('apt-get', ['--version']).ok) return;
   throw new Error(
-    `Set-up knows Debian 12 and Ubuntu 24.04, or later, and this is ${releaseField('PRETTY_NAME') ?? 'neither'}.\n` +
+    `Set-up needs apt on Debian 12 or Ubuntu 24.04, or later. This is ${releaseField('PRETTY_NAME') ?? 'an unknown system'}.\n` +
       `Install what matches these Debian 12 packages:\n\n  ${packages.join(' ')}\n\n` +
       'Then run this again with SYRINX_SKIP_SYSTEM_PACKAGES=1.',
   );

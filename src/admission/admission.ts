@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Caller } from '../accounts/authenticator.js';
 import type { Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import { MEGABYTE, type Settings } from '../settings.js';
 import { Budget } from './budget.js';
 
 type Budgets = Record<Urgency | 'memory', Budget>;
@@ -10,6 +10,9 @@ type Budgets = Record<Urgency | 'memory', Budget>;
 /** Work up to this long is `short`, and goes ahead of `bulk`. */
 const SHORT_WORK_SECONDS = 5;
 const MAX_RETRY_SECONDS = 60;
+/** Uploads above this size may fill only part of the memory bound, so that they cannot lock out short clips. */
+const LARGE_UPLOAD_BYTES = 16 * MEGABYTE;
+const LARGE_UPLOAD_FILL = 0.875;
 
 /** The class of a request that nobody listens to as it is made. */
 export const urgencyOf = (workSeconds: number): Urgency => (workSeconds <= SHORT_WORK_SECONDS ? 'short' : 'bulk');
@@ -18,6 +21,7 @@ export const urgencyOf = (workSeconds: number): Urgency => (workSeconds <= SHORT
 export class Ticket {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
+  private memoryBytes = 0;
 
   constructor(
     readonly caller: Caller,
@@ -37,7 +41,9 @@ export class Ticket {
 
   /** For an upload, and for the audio decoded from it. */
   holdMemory(bytes: number): void {
-    if (this.take(this.budgets.memory, bytes) === 0) return;
+    this.memoryBytes += bytes;
+    const fill = this.memoryBytes > LARGE_UPLOAD_BYTES ? LARGE_UPLOAD_FILL : 1;
+    if (this.take(this.budgets.memory, bytes, fill) === 0) return;
     throw new ServiceError('service_unavailable', 'Too much audio is in progress. Try again shortly.', {
       retryAfterSeconds: 2,
     });
@@ -48,9 +54,9 @@ export class Ticket {
     this.controller.abort();
   }
 
-  private take(budget: Budget, amount: number): number {
+  private take(budget: Budget, amount: number, fill?: number): number {
     this.signal.throwIfAborted();
-    return budget.take(this, this.caller.organisationId, amount);
+    return budget.take(this, this.caller.organisationId, amount, fill);
   }
 }
 

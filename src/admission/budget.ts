@@ -9,9 +9,10 @@ export class Budget {
 
   /**
    * Adds to what `holder` has and returns 0, or refuses and returns by how much a bound would be passed. A bound that
-   * nobody else draws on is waived, so that no valid request is too large for an idle service.
+   * nobody else draws on is waived, so that no valid request is too large for an idle service. With a `fill`
+   * below 1, the holder must leave the rest of each bound to others.
    */
-  take(holder: object, organisationId: string, amount: number): number {
+  take(holder: object, organisationId: string, amount: number, fill = 1): number {
     let byOthers = 0;
     let byColleagues = 0;
     for (const [other, holding] of this.holdings) {
@@ -20,7 +21,7 @@ export class Budget {
       if (holding.organisationId === organisationId) byColleagues += holding.amount;
     }
     const wanted = (this.holdings.get(holder)?.amount ?? 0) + amount;
-    const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit);
+    const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit * fill);
     const excess = Math.max(
       0,
       excessOver(this.limit, byOthers),

@@ -135,3 +135,17 @@ test('repair replaces a damaged file and drops the weights converted from it', a
   t.true(readFileSync(path).equals(WEIGHTS));
   t.false(existsSync(library.cacheDirectoryOf(MODEL)));
 });
+
+test('files from an npm package are unpacked and checked', async (t) => {
+  const { library, folder, path } = await setUp(t);
+  const source = temporaryFolder();
+  place(join(source, 'package.json'), JSON.stringify({ name: 'tiny', version: '1.0.0' }));
+  const model = { id: MODEL.id, sources: [{ type: 'npm', package: source, files: [FILE] }] };
+
+  place(join(source, FILE.path), Buffer.alloc(FILE.size));
+  await t.throwsAsync(library.install(model), { message: /sha256/ });
+  place(join(source, FILE.path), WEIGHTS);
+  await library.install(model);
+  t.true(readFileSync(path).equals(WEIGHTS));
+  t.deepEqual(readdirSync(folder), ['onnx']);
+});

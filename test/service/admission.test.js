@@ -1,6 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
+import { Admission } from '../../dist/admission/admission.js';
 import { Budget } from '../../dist/admission/budget.js';
+import { MEGABYTE, readSettings } from '../../dist/settings.js';
 
 test('a lone holder may pass every bound, and keeps others out until it leaves', (t) => {
   const budget = new Budget(10, 0.5);
@@ -41,4 +43,17 @@ test('a request is admitted exactly when each bound holds or it is alone under t
     return true;
   });
   t.notThrows(() => fc.assert(property, { seed: 1 }));
+});
+
+test('large uploads leave room for a short clip', async (t) => {
+  const admission = new Admission(readSettings({ SYRINX_UPLOAD_MEMORY_MB: '100', SYRINX_ORGANISATION_SHARE: '1' }));
+  const upload = (megabytes, meanwhile) =>
+    admission.admit({ keyId: 'key', organisationId: 'a' }, async (ticket) => {
+      ticket.holdMemory(megabytes * MEGABYTE);
+      await meanwhile?.();
+    });
+  await upload(80, async () => {
+    await t.throwsAsync(upload(17), { code: 'service_unavailable' });
+    await t.notThrowsAsync(upload(16));
+  });
 });

@@ -42,5 +42,7 @@ export async function textToSpeech(ctx: Context, ticket: Ticket, { runtime }: Se
   const { bytes, seconds } = await encodeFile(audio, format, { signal });
   describeAudio(ctx, format);
   ctx.set({ 'X-Duration-S': seconds.toFixed(6), 'X-Latency-Ms': String(elapsedMs(ctx)) });
+  // A client that never reads must not keep the file in memory for ever.
+  ctx.res.setTimeout(Math.ceil((seconds + runtime.settings.stallSeconds) * 1000));
   ctx.body = bytes;
 }
