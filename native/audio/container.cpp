@@ -71,8 +71,8 @@ const char* nameOf(Container container) {
 }
 
 std::vector<Part> splitIntoParts(std::string_view file, Container container) {
-  file = withoutLeadingTags(file);
   if (container == Container::kMp3) return splitMp3(file);
+  file = withoutLeadingTags(file);
   if (container == Container::kOgg) return splitOggChain(file);
   return {{file}};
 }

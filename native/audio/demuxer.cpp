@@ -70,6 +70,8 @@ std::optional<double> Demuxer::secondsInWavHeader() const {
 }
 
 std::optional<double> Demuxer::secondsInIndex() const {
+  // MP4's way of saying that the length is unknown.
+  if (track_->duration == UINT32_MAX) return std::nullopt;
   if (track_->duration > 0) return track_->duration * av_q2d(track_->time_base);
   if (format_->duration > 0) return 1.0 * format_->duration / AV_TIME_BASE;
   return std::nullopt;

@@ -21,12 +21,12 @@ struct Format {
   const char* muxerOptions;
 };
 
-// FLAC's blocks are short, since a stream waits for a whole one.
+// FLAC's blocks are short, since a stream waits for a whole one. Opus and AAC search less than they could, for speed.
 constexpr Format kFormats[] = {
     {"wav", "wav", "pcm_s16le", AV_SAMPLE_FMT_S16, "", ""},
     {"pcm", "s16le", "pcm_s16le", AV_SAMPLE_FMT_S16, "", ""},
     {"mp3", "mp3", "libmp3lame", AV_SAMPLE_FMT_S16P, "b=64000", "id3v2_version=0"},
-    {"ogg", "ogg", "libopus", AV_SAMPLE_FMT_S16, "b=32000,vbr=constrained", ""},
+    {"ogg", "ogg", "libopus", AV_SAMPLE_FMT_S16, "b=32000,vbr=constrained,compression_level=5", ""},
     {"aac", "adts", "aac", AV_SAMPLE_FMT_FLTP, "b=64000,aac_coder=fast", ""},
     {"flac", "flac", "flac", AV_SAMPLE_FMT_S16, "frame_size=1024", "metadata_header_padding=0"},
 };

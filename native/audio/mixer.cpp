@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kWindowSamples = 30 * kRecordingRate;
 // Past this many channels the window shrinks, so that memory does not grow.
 constexpr size_t kChannelsAtFullWindow = 8;
-constexpr size_t kRampSamples = kRecordingRate / 20;
+constexpr size_t kPhaseSamples = kRecordingRate;
+constexpr size_t kRampSamples = kRecordingRate / 100;
 
 // Powers, and ratios of powers: 10 is 10 dB.
 constexpr float kSilence = 1e-10f;
@@ -24,9 +25,9 @@ constexpr float kMixOverRaisedNoise = 100;
 // Bleed arrives late and rings on, so a sound explains what other channels hear for this many frames.
 constexpr size_t kEchoFrames = 8;
 constexpr size_t kMinSpeechFrames = 8;
-constexpr float kOpposedCorrelation = -0.3f;
+constexpr float kOpposedCorrelation = -0.4f;
 
-double dot(const std::vector<float>& a, const std::vector<float>& b) {
+double dot(std::span<const float> a, std::span<const float> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
@@ -46,17 +47,13 @@ void Mixer::add(std::span<float* const> channels, size_t count) {
 }
 
 void Mixer::flush() {
-  if (channels_[0].samples.empty()) return;
+  const size_t size = channels_[0].samples.size();
+  if (size == 0) return;
   measure();
   findOwnSpeech();
-  alignPhases();
-  mix();
+  chooseGains();
+  for (size_t start = 0; start < size; start += kPhaseSamples) mix(start, std::min(kPhaseSamples, size - start));
   for (Channel& channel : channels_) channel.samples.clear();
-}
-
-// The geometric mean, which a bang does not move.
-float Mixer::Channel::speechPower() const {
-  return ownFrames < kMinSpeechFrames ? 0 : static_cast<float>(std::exp(ownLogPower / ownFrames));
 }
 
 void Mixer::measure() {
@@ -83,36 +80,35 @@ void Mixer::findOwnSpeech() {
         const float recent = *std::max_element(now - std::min(frame, kEchoFrames), now + 1);
         return &other != &channel && recent - kNoiseSwing * other.noisePower > power;
       };
-      if (std::ranges::any_of(channels_, explains)) continue;
-      channel.ownLogPower += std::log(power);
-      ++channel.ownFrames;
+      if (std::ranges::none_of(channels_, explains)) channel.ownPowers.push_back(power);
     }
   }
 }
 
-// Each channel is compared with the sum of those before it.
-void Mixer::alignPhases() {
-  std::vector<float> sum = channels_[0].samples;
-  for (Channel& channel : std::span(channels_).subspan(1)) {
-    const double scale = std::sqrt(dot(sum, sum) * dot(channel.samples, channel.samples));
-    if (channel.sign * dot(sum, channel.samples) < kOpposedCorrelation * scale) channel.sign = -channel.sign;
-    for (size_t i = 0; i < sum.size(); ++i) sum[i] += channel.sign * channel.samples[i];
-  }
-}
-
-void Mixer::mix() {
-  const float loudest = std::ranges::max_element(channels_, {}, &Channel::speechPower)->speechPower();
-  std::vector<float> mono(channels_[0].samples.size());
+void Mixer::chooseGains() {
   for (Channel& channel : channels_) {
-    float raise = 1;
-    if (const float speech = channel.speechPower(); speech > 0 && loudest > kSimilarLevel * speech) {
-      const float noiseAllows = loudest / (kMixOverRaisedNoise * std::max(channel.noisePower, kSilence));
-      raise = std::clamp(std::min(loudest / speech, noiseAllows), 1.f, kMaxRaise);
-    }
-    const float weight = channel.sign * std::sqrt(raise) / channels_.size();
-    const size_t ramp = channel.weight == 0 ? 0 : std::min(kRampSamples, mono.size());
-    for (size_t i = 0; i < ramp; ++i) mono[i] += std::lerp(channel.weight, weight, 1.f * i / ramp) * channel.samples[i];
-    for (size_t i = ramp; i < mono.size(); ++i) mono[i] += weight * channel.samples[i];
+    if (channel.ownPowers.size() >= kMinSpeechFrames) channel.speechPower = percentile(channel.ownPowers, 0.8f);
+  }
+  const float loudest = std::ranges::max_element(channels_, {}, &Channel::speechPower)->speechPower;
+  for (Channel& channel : channels_) {
+    const bool quiet = channel.speechPower > 0 && loudest > kSimilarLevel * channel.speechPower;
+    const float noiseAllows = loudest / (kMixOverRaisedNoise * std::max(channel.noisePower, kSilence));
+    const float raise = quiet ? std::min(loudest / channel.speechPower, noiseAllows) : 1;
+    channel.gain = std::sqrt(std::clamp(raise, 1.f, kMaxRaise));
+  }
+}
+
+// A channel is turned over when it would cancel the sum of those before it.
+void Mixer::mix(size_t start, size_t count) {
+  std::vector<float> mono(count);
+  for (Channel& channel : channels_) {
+    const auto samples = std::span(channel.samples).subspan(start, count);
+    const double scale = std::sqrt(dot(mono, mono) * dot(samples, samples));
+    if (channel.sign * dot(mono, samples) < kOpposedCorrelation * scale) channel.sign = -channel.sign;
+    const float weight = channel.sign * channel.gain / channels_.size();
+    const size_t ramp = channel.weight == 0 ? 0 : std::min(kRampSamples, count);
+    for (size_t i = 0; i < ramp; ++i) mono[i] += std::lerp(channel.weight, weight, 1.f * i / ramp) * samples[i];
+    for (size_t i = ramp; i < count; ++i) mono[i] += weight * samples[i];
     channel.weight = weight;
   }
   output_.append(mono);

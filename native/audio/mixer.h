@@ -25,20 +25,20 @@ class Mixer {
     // For each frame of the window.
     std::vector<float> powers;
     float noisePower = 0;
-    // Over all frames so far in which this channel carried a sound that no other explains.
-    double ownLogPower = 0;
-    size_t ownFrames = 0;
+    // Of all frames so far in which this channel carried a sound that no other explains.
+    std::vector<float> ownPowers;
+    // 0 until it has had enough such frames.
+    float speechPower = 0;
+    float gain = 1;
     float sign = 1;
-    // The weight in the last window; 0 before the first.
+    // What it was last mixed with; 0 before the first time.
     float weight = 0;
-
-    float speechPower() const;
   };
 
   void measure();
   void findOwnSpeech();
-  void alignPhases();
-  void mix();
+  void chooseGains();
+  void mix(size_t start, size_t count);
 
   std::vector<Channel> channels_;
   size_t windowSamples_;

@@ -76,6 +76,7 @@ std::vector<Part> splitMp3(std::string_view file) {
   std::vector<size_t> damageBefore;
   Run intact;
   size_t damage = 0;
+  size_t tagEnd = 0;
   // Where the last run ended, until what follows it has been judged.
   size_t runEnd = file.npos;
   for (size_t position = 0; position < file.size();) {
@@ -87,10 +88,16 @@ std::vector<Part> splitMp3(std::string_view file) {
       continue;
     }
     if (runEnd != file.npos) damage = countDamage(file.substr(runEnd, position - runEnd), tagSize > 0);
+    // A little junk before the first run stays with it, so that the length is the one that FFmpeg's tools report.
+    const size_t start = parts.empty() && position - tagEnd < kMaxLeadingJunk ? tagEnd : position;
     position += tagSize + run.size;
-    runEnd = tagSize > 0 ? file.npos : position;
-    if (tagSize > 0) continue;
-    parts.push_back({rest.substr(0, run.size)});
+    if (tagSize > 0) {
+      tagEnd = position;
+      runEnd = file.npos;
+      continue;
+    }
+    runEnd = position;
+    parts.push_back({file.substr(start, position - start)});
     damageBefore.push_back(damage);
     damage = 0;
     intact.size += run.size;

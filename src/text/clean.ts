@@ -4,9 +4,11 @@ export class UnspeakableTextError extends Error {
 }
 
 /** Styled, joined and full-width forms of plain letters and digits. */
-const COMPATIBILITY_FORMS = /[\uFB00-\uFB06\uFF01-\uFF5E\u{1D400}-\u{1D7FF}]+/gu;
+const COMPATIBILITY_FORMS = /[Ĳĳŉ\uFB00-\uFB06\uFF01-\uFF5E\u{1D400}-\u{1D7FF}]+/gu;
 /** A Greek letter by itself is a symbol, which English reads by its name. */
 const FOREIGN_LETTERS = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Common}]+|\p{sc=Greek}{2,}/gu;
+/** espeak-ng names the accents of rare letters, and of any that stands alone. */
+const NAMED_ACCENTS = /[ƀ-ɏḀ-ỿ]|(?<!\p{L})[À-ſ](?!\p{L})/gu;
 
 /** In order. Between them they leave only characters that espeak-ng reads as English, rather than names. */
 const REWRITES: [RegExp, string][] = [
@@ -38,7 +40,7 @@ export function cleanText(raw: string): string {
   if (count(text, FOREIGN_LETTERS) > count(text, /\p{sc=Latin}+/gu)) {
     throw new UnspeakableTextError('Most of the text is in a script that this voice cannot speak. It reads English.');
   }
-  const folded = text.replace(/[ƀ-ɏḀ-ỿ]/g, (letter) => letter.normalize('NFD'));
+  const folded = text.replace(NAMED_ACCENTS, (letter) => letter.normalize('NFD'));
   return REWRITES.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), folded);
 }
 

@@ -52,6 +52,9 @@ const BRITISH: Table = {
   'ə^ʊ': 'Q',
   'e^ə': 'ɛː',
   'i^ə': 'ɪə',
+  ʃən: 'ʃᵊn',
+  ʒən: 'ʒᵊn',
+  ɪɪ: 'iɪ',
   ɚ: 'ə',
   ɾ: 't',
   ː: 'ː',
@@ -60,6 +63,9 @@ const BRITISH: Table = {
   ɒ: 'ɒ',
   ᵻ: 'ɪ',
 };
+
+/** The last vowel of "happy", but not of "the" or of a diphthong. */
+const HAPPY_VOWEL = /(?<![ð^ˈˌ])ɪ(?= |$)/g;
 
 function translator(dialect: Table): (ipa: string) => string {
   const table = new Map(Object.entries({ ...ENGLISH, ...dialect }));
@@ -77,7 +83,7 @@ const TRANSLATORS = { 'en-US': translator(AMERICAN), 'en-GB': translator(BRITISH
 
 /** Rewrites espeak-ng's IPA in the symbols that Kokoro v1.0 was trained on. Throws rather than drop a sound. */
 export function toKokoroSymbols(ipa: string, language: Language): string {
-  const words = ipa.split(' ').filter(Boolean);
+  const words = ipa.replace(HAPPY_VOWEL, 'i').split(' ').filter(Boolean);
   // Kokoro knows this vowel only in the articles.
   const translate = (word: string) => (word === 'ɐ' || word === 'ɐn' ? word : TRANSLATORS[language](word));
   return words.map(translate).join(' ').replace(/ɹɹ+/g, 'ɹ');

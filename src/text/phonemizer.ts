@@ -3,7 +3,8 @@ import { binaryPath } from '../engine/binaries.js';
 
 export type Language = 'en-US' | 'en-GB';
 
-const ESPEAK_VOICES: Record<Language, string> = { 'en-US': 'en-us', 'en-GB': 'en' };
+/** Received Pronunciation has the long vowel in "bath" and "answer", as Kokoro's British voices do. */
+const ESPEAK_VOICES: Record<Language, string> = { 'en-US': 'en-us', 'en-GB': 'en-gb-x-rp' };
 const NO_BODY = new Uint8Array();
 
 /** Turns text into IPA with espeak-ng, which runs in child processes: it is GPL, and not thread-safe. */

@@ -11,18 +11,21 @@ const MARK = /[;!?—…"“”()•]|(?<!\d)[,:]|[,:](?!\d)|\.(?![\p{L}\d])/gu;
 /** Three or more words in capitals are emphasis. Fewer may be initials, such as US and IT. */
 const SHOUTING = /(?<![\p{L}'])\p{Lu}[\p{Lu}']*(?:[ ,-]+\p{Lu}[\p{Lu}']*){2,}(?![\p{L}'])/gu;
 /** espeak-ng silently cuts a word short at 200 phonemes, which a spelled-out one reaches soon. */
-const OVERLONG_WORD = /\p{L}{31,}|\d{16,}/gu;
+const OVERLONG_WORD = /[\p{L}']{31,}|\d{16,}/gu;
+/** It skips letters of "a. b. c.", but not of "a.b.c.". */
+const SPACE_IN_INITIALS = /(?<=(?<![\p{L}\d'])\p{L}\.) (?=\p{L}(?:\.|$))/gu;
+/** It gathers dotted initials into one word, and crashes when that grows too long. */
+const MANY_INITIALS = /((?:[^.]{1,4}(?<!\d)\.){7}[^.]{1,4})(?<!\d)\./g;
 const WORD_PIECE = /.{15}(?=.)/gu;
 
 export function phrasesOf(sentence: string): Phrase[] {
   const text = lowerShouting(sentence)
-    .replace(/(?<=^|[ (—])"(?! |$)/g, '“')
+    .replace(/(?<![\p{L}\d.,!?…)])"(?=[^ .,;:!?)])/gu, '“')
     .replaceAll('"', '”');
   const phrases: Phrase[] = [];
   let start = 0;
   const add = (end: number, mark: string) => {
-    const words = text.slice(start, end).replace(OVERLONG_WORD, (word) => word.replace(WORD_PIECE, '$& '));
-    phrases.push({ words: words.trim(), mark });
+    phrases.push({ words: avoidEspeakFaults(text.slice(start, end)).trim(), mark });
     start = end + 1;
   };
   for (const { 0: mark, index } of text.matchAll(MARK)) {
@@ -32,7 +35,19 @@ export function phrasesOf(sentence: string): Phrase[] {
   return phrases;
 }
 
+function avoidEspeakFaults(words: string): string {
+  return words
+    .replace(OVERLONG_WORD, (word) => word.replace(WORD_PIECE, '$& '))
+    .replace(SPACE_IN_INITIALS, '')
+    .replace(MANY_INITIALS, '$1, ');
+}
+
 function lowerShouting(sentence: string): string {
-  if (!/\p{Ll}/u.test(sentence) && sentence.includes(' ')) return sentence.toLowerCase();
-  return sentence.replace(SHOUTING, (words) => words.toLowerCase());
+  if (!/\p{Ll}/u.test(sentence) && sentence.includes(' ')) return lower(sentence);
+  return sentence.replace(SHOUTING, lower);
+}
+
+/** espeak-ng reads a small "i" as the letter. */
+function lower(words: string): string {
+  return words.toLowerCase().replace(/\bi\b/g, 'I');
 }
