@@ -1,0 +1,66 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { cleanText } from '../../dist/text/clean.js';
+import { sentencesOf } from '../../dist/text/sentences.js';
+
+const cut = (text) => [...sentencesOf(cleanText(text))].map((sentence) => sentence.text);
+
+// Each is its sentences joined by "|", in place of one space.
+for (const marked of [
+  'Red.|Green!|Blue?|Done',
+  'Dr. Patel met Mrs. Okafor on Mt. Kenya.|They talked.',
+  'Bring fruit, e.g. Pears, figs, etc.|Then rest.',
+  'Pens, ink, etc. are sold here.',
+  'J. R. R. Tolkien wrote it.|So did I.|Nobody knew.',
+  'We need plan B.|The first one failed.',
+  'The U.S. Senate met at 9 a.m. on Monday in the U.S.|It rained.',
+  'St. Mary lives on High St.|She likes it.',
+  'See No. 5 and Fig. 2.|I said no.|Fine.',
+  'It rose 3.5 percent at example.com in v1.2.|Good.',
+  '"Why?" she asked.|"Because."|He left (at last.)|Good.',
+  'Well… maybe not…|We shall see.',
+  'ok.|see you there.|bye',
+  "He can't.|Nor can Bob's.|Pity.",
+]) {
+  test(`sentence ends: ${marked}`, (t) => t.deepEqual(cut(marked.replaceAll('|', ' ')), marked.split('|')));
+}
+
+test('list items and headings end at the end of their line', (t) => {
+  t.deepEqual(cut('Shopping\n- eggs\n• brown bread\n1. Pay at the till\n2) Go home\nmilk\ntea'), [
+    'Shopping',
+    'eggs',
+    'brown bread',
+    '1. Pay at the till',
+    '2) Go home',
+    'milk',
+    'tea',
+  ]);
+  t.deepEqual(cut('Doors open.\nGrab a seat 🎉\nLights down.'), ['Doors open.', 'Grab a seat', 'Lights down.']);
+});
+
+test('prose reads the same at any width of wrapping', (t) => {
+  const prose =
+    'The ferry to Stornoway left Ullapool at 10 in the morning, and Captain Morrison said that the crossing ' +
+    'would be rough. I doubt that Margaret heard him, since she was asleep long before the Summer Isles went by.';
+  for (let width = 45; width <= 100; width++) {
+    const wrapped = prose.replace(new RegExp(`(.{1,${width}})(?: |$)`, 'g'), '$1\r\n');
+    t.deepEqual(cut(wrapped), cut(prose), `at ${width} columns`);
+  }
+});
+
+test('a blank line ends a paragraph', (t) => {
+  const sentences = [...sentencesOf(cleanText('One. Two\r\n \t\r\n\r\nthree'))];
+  t.deepEqual(
+    sentences.map(({ endsParagraph }) => endsParagraph),
+    [false, true, true],
+  );
+});
+
+test('cutting keeps every letter and digit, in order', (t) => {
+  const part = fc.constantFrom('Dr', 'e.g', 'I', 'The', 'cat', '3', '.', '. ', '?', '"', ' ', '\n', '\n\n', '- ', '…');
+  const lettersOf = (text) => text.replace(/[^a-z\d]/gi, '');
+  const property = fc.property(fc.string({ unit: part, maxLength: 60, size: 'max' }), (text) => {
+    return lettersOf(cut(text).join('')) === lettersOf(text);
+  });
+  t.notThrows(() => fc.assert(property, { seed: 1, numRuns: 1000 }));
+});
