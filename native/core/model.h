@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace syrinx {
+
+constexpr int kRecognitionRate = 16'000;
+constexpr int kSynthesisRate = 24'000;
+
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  // Indexed by the id of a token or phoneme. Ids that stand for nothing are empty.
+  virtual const std::vector<std::string>& vocabulary() const = 0;
+  // Of one input. Each kind of model says what size means.
+  virtual int largestSize() const = 0;
+  // The arithmetic in an input of this size, in billions of operations.
+  virtual double cost(double size) const = 0;
+};
+
+// Tasks of one model at the same stage can take a step together, while their shares add up to no more than 1.
+struct BatchPlace {
+  int stage = 0;
+  double share = 1;
+};
+
+// One request's work, done in steps short enough for more urgent work to get in between. Its model must outlive it.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  // Advances every task of the batch, of which this is the first.
+  virtual void step(std::span<Task* const> batch) = 0;
+  virtual bool finished() const = 0;
+  // Empty when the next step must be taken alone.
+  virtual std::optional<BatchPlace> batchPlace() const { return std::nullopt; }
+  // The samples made since the last call.
+  virtual std::vector<float> takeAudio() { return {}; }
+};
+
+struct Token {
+  int id = 0;
+  double start = 0;  // Seconds.
+  double end = 0;
+  float probability = 0;
+};
+
+class Recognition : public Task {
+ public:
+  virtual const std::vector<Token>& tokens() const = 0;
+};
+
+// Size is seconds of audio. In the vocabulary, a piece that begins a word begins with a space.
+class Recognizer : public Model {
+ public:
+  virtual std::unique_ptr<Recognition> recognize(std::vector<float> samples) const = 0;
+};
+
+struct Utterance {
+  std::vector<int> phonemes;
+  std::string voice;
+  float speed = 1;
+  // A listener is waiting, so the first pieces should be small.
+  bool hurried = false;
+};
+
+// Size is the number of phonemes.
+class Synthesizer : public Model {
+ public:
+  virtual std::unique_ptr<Task> synthesize(Utterance utterance) const = 0;
+};
+
+}  // namespace syrinx

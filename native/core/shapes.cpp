@@ -1,0 +1,80 @@
+#include "core/shapes.h"
+
+#include "core/require.h"
+
+namespace syrinx {
+namespace {
+
+bool hasShape(const Tensor& x, int rows, int channels) { return x && x.rows() == rows && x.channels() == channels; }
+
+template <typename OutputRows>
+Tensor allocateSequences(Ops& ops, const Tensor& x, int channels, const OutputRows& outputRows) {
+  std::vector<int> lengths;
+  int rows = 0;
+  for (int index = 0; index < x.sequenceCount(); ++index) {
+    rows += lengths.emplace_back(outputRows(x.sequence(index).size()));
+  }
+  return ops.allocate(rows, channels).withSequences(lengths);
+}
+
+}  // namespace
+
+void checkAlike(const Tensor& a, const Tensor& b) {
+  require(a && hasShape(b, a.rows(), a.channels()), "tensors must have the same shape");
+}
+
+void checkFilter(const FilterShape& shape) {
+  require(shape.inputs > 0 && shape.outputs > 0 && shape.taps > 0 && shape.dilation > 0 && shape.stride > 0 &&
+              shape.padding >= 0,
+          "a filter's sizes must be positive");
+  require(shape.taps > 1 || shape.stride == 1, "a linear layer has no stride");
+}
+
+void checkNorm(int channels, const LayerNorm& norm) {
+  require(hasShape(norm.gain, 1, channels) && hasShape(norm.bias, 1, channels), "a norm must match its input");
+}
+
+void checkPointwise(int channels, const Pointwise& function) {
+  require((!function.scale || hasShape(function.scale, 1, channels)) &&
+              (!function.shift || hasShape(function.shift, 1, channels)) &&
+              (function.activation != Activation::kSnake || hasShape(function.alpha, 2, channels)),
+          "a pointwise function must match its input");
+}
+
+void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
+                    const RelativePositions* relative) {
+  checkAlike(queries, keys);
+  checkAlike(queries, values);
+  const int channels = queries.channels();
+  require(heads > 0 && channels % (16 * heads) == 0, "a head's channels must be a multiple of 16");
+  if (!relative) return;
+  require(relative->keys.rows() == channels && relative->keys.channels() % 2 == 1 &&
+              hasShape(relative->contentBias, 1, channels) && hasShape(relative->positionBias, 1, channels),
+          "relative positions must match the queries");
+  for (int index = 0; index < queries.sequenceCount(); ++index) {
+    require(queries.sequence(index).size() <= relative->reach() + 1, "a sequence is longer than its positions reach");
+  }
+}
+
+Tensor convolutionOutput(Ops& ops, const Tensor& x, const FilterShape& shape, const Fusion& fusion) {
+  require(x.channels() == shape.inputs, "a filter must match its input");
+  if (fusion.norm) checkNorm(shape.inputs, *fusion.norm);
+  checkPointwise(shape.inputs, fusion.before);
+  checkPointwise(shape.outputs, fusion.after);
+  const Tensor y = allocateSequences(ops, x, shape.outputs, [&](int rows) { return shape.outputRows(rows); });
+  if (fusion.residual) checkAlike(y, fusion.residual);
+  return y;
+}
+
+Tensor depthwiseOutput(Ops& ops, const Tensor& x, const Depthwise& filter, const Pointwise& after) {
+  const int channels = filter.weights.channels();
+  require(filter.stride > 0 && filter.width > 0 && filter.weights.rows() == filter.taps * filter.widthTaps &&
+              hasShape(filter.bias, 1, channels) &&
+              (x.channels() == filter.width || x.channels() == filter.width * channels),
+          "a depthwise filter must match its input");
+  checkPointwise(channels, after);
+  return allocateSequences(ops, x, divideUp(filter.width, filter.stride) * channels,
+                           [&](int rows) { return divideUp(rows, filter.stride); });
+}
+
+}  // namespace syrinx

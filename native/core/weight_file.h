@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/file.h"
+
+namespace syrinx {
+
+using Shape = std::vector<int64_t>;
+
+// Where a tensor lies in its file. Nothing in it is trusted until the tensor is read.
+struct StoredTensor {
+  Shape shape;
+  bool isFp32 = false;
+  uint64_t offset = 0;
+  uint64_t bytes = 0;
+};
+
+using TensorIndex = std::map<std::string, StoredTensor>;
+
+TensorIndex indexSafetensors(const File& file);
+
+// Lists the initialisers. Exporters rename the weights that they fold, so each is also listed by its use, as
+// "<node name>:<input position>".
+TensorIndex indexOnnx(const File& file);
+
+// Published weights, in the format that the file's extension names.
+class WeightFile {
+ public:
+  explicit WeightFile(const std::filesystem::path& path);
+
+  const File& file() const { return file_; }
+
+  // Throws BadFile unless the tensor is fp32, finite, and has this shape, axes of length 1 aside.
+  std::vector<float> read(const std::string& name, const Shape& shape) const;
+
+ private:
+  File file_;
+  TensorIndex index_;
+};
+
+// Throws BadFile if any of a file's values is infinite or not a number.
+void requireFinite(std::span<const float> values, const File& file, const std::string& what);
+
+}  // namespace syrinx
