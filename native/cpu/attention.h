@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/ops.h"
+#include "core/thread_pool.h"
+
+namespace syrinx::cpu {
+
+struct AttentionInput {
+  const Tensor& queries;
+  const Tensor& keys;
+  const Tensor& values;
+  int heads;
+  const RelativePositions* relative;
+};
+
+void attend(ThreadPool& pool, const AttentionInput& input, const Tensor& y);
+
+}  // namespace syrinx::cpu

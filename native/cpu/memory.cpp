@@ -1,0 +1,111 @@
+#include "cpu/memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <mutex>
+#include <new>
+#include <vector>
+
+namespace syrinx::cpu {
+namespace {
+
+constexpr size_t kAlignment = 64;
+constexpr size_t kHugePage = 2 << 20;
+constexpr size_t kSmallestPooled = 32 << 10;
+constexpr size_t kMostIdleBytes = 96 << 20;
+constexpr size_t kSlabBytes = 32 << 20;
+
+void* aligned(void* start) { return static_cast<std::byte*>(start) + -reinterpret_cast<uintptr_t>(start) % kAlignment; }
+
+// Straight from the system, so that it goes straight back, whatever the state of malloc's arenas.
+class Pages {
+ public:
+  explicit Pages(size_t bytes) : bytes_(bytes), mapped_(bytes + (bytes >= kHugePage ? kHugePage : 0)) {
+    base_ = mmap(nullptr, mapped_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base_ == MAP_FAILED) throw std::bad_alloc();
+    start_ = base_;
+    if (size_t space = mapped_; mapped_ > bytes) {
+      madvise(std::align(kHugePage, bytes, start_, space), bytes, MADV_HUGEPAGE);
+    }
+  }
+  ~Pages() { munmap(base_, mapped_); }
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+
+  std::byte* start() const { return static_cast<std::byte*>(start_); }
+  size_t size() const { return bytes_; }
+
+ private:
+  size_t bytes_;
+  size_t mapped_;
+  void* base_;
+  void* start_;
+};
+
+class Pool {
+ public:
+  std::unique_ptr<Pages> take(size_t bytes) {
+    std::unique_lock lock(mutex_);
+    // The newest first: it may still be in a cache.
+    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](auto& pages) { return pages->size() == bytes; });
+    if (found == idle_.rend()) {
+      lock.unlock();
+      return std::make_unique<Pages>(bytes);
+    }
+    std::unique_ptr<Pages> pages = std::move(*found);
+    idle_.erase(std::next(found).base());
+    idleBytes_ -= bytes;
+    return pages;
+  }
+
+  void giveBack(std::unique_ptr<Pages> pages) {
+    const std::lock_guard lock(mutex_);
+    idleBytes_ += pages->size();
+    idle_.push_back(std::move(pages));
+    for (; idleBytes_ > kMostIdleBytes; idle_.erase(idle_.begin())) idleBytes_ -= idle_.front()->size();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Pages>> idle_;
+  size_t idleBytes_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<void> allocateWorking(size_t bytes) {
+  if (bytes < kSmallestPooled) {
+    // Aligned by hand, because the allocator's aligned path bypasses its per-thread cache.
+    const std::shared_ptr<std::byte[]> block = std::make_shared_for_overwrite<std::byte[]>(bytes + kAlignment);
+    return {block, aligned(block.get())};
+  }
+  static Pool& pool = *new Pool;  // Never destroyed: threads may still be at work while the process exits.
+  Pages* const pages = pool.take(std::bit_ceil(bytes)).release();
+  return {pages->start(), [pages](void*) { pool.giveBack(std::unique_ptr<Pages>(pages)); }};
+}
+
+std::shared_ptr<void> allocateLasting(size_t bytes) {
+  // One slab for each thread, and so for each model being loaded: a slab is freed with the last weight in it.
+  thread_local std::weak_ptr<Pages> current;
+  thread_local size_t used = 0;
+  std::shared_ptr<Pages> slab = current.lock();
+  if (!slab || used + bytes > slab->size()) {
+    current = slab = std::make_shared<Pages>(std::max(bytes, kSlabBytes));
+    used = 0;
+  }
+  std::byte* const start = slab->start() + used;
+  used += (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  return {slab, start};
+}
+
+float* threadScratch(size_t floats) {
+  thread_local std::vector<std::byte> buffer;
+  const size_t bytes = floats * sizeof(float) + kAlignment;
+  if (buffer.size() < bytes) buffer = std::vector<std::byte>(bytes);
+  return static_cast<float*>(aligned(buffer.data()));
+}
+
+}  // namespace syrinx::cpu

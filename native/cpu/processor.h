@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "core/filter.h"
+
+namespace syrinx::cpu {
+
+// What this processor does well, within the cap that ONEDNN_MAX_CPU_ISA may set.
+struct Processor {
+  std::string instructionSet;
+  // Highway's targets above the cap.
+  long long excludedTargets = 0;
+  bool fastHalf = false;
+  bool fastInt8 = false;
+  // Without VNNI, pairs of products are summed in 16 bits, which leaves the weights 7.
+  int largestInt8Weight = 127;
+  // AVX-512 VNNI is its fastest int8, as it is not with AMX.
+  bool prefersVnni = false;
+
+  static const Processor& get();
+
+  Arithmetic arithmeticFor(Arithmetic tolerated) const;
+};
+
+}  // namespace syrinx::cpu
