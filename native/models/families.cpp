@@ -1,0 +1,14 @@
+#include "models/families.h"
+
+#include "models/kokoro/kokoro.h"
+#include "models/parakeet/parakeet.h"
+
+namespace syrinx {
+
+std::unique_ptr<Model> loadModel(const std::string& family, Ops& ops, const LoadSettings& settings) {
+  if (family == "parakeet") return parakeet::load(ops, settings);
+  if (family == "kokoro") return kokoro::load(ops, settings);
+  throw std::invalid_argument("there is no model family \"" + family + "\"");
+}
+
+}  // namespace syrinx

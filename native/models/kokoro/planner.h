@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/kokoro/decoder.h"
+#include "models/kokoro/vocoder.h"
+#include "models/kokoro/voices.h"
+
+namespace syrinx::kokoro {
+
+// The parts of Kokoro that take a sentence whole.
+struct Planner {
+  explicit Planner(Loader& loader) : ops(loader.ops()), prosody(loader), decoder(loader) {}
+
+  Ops& ops;
+  Prosody prosody;
+  Decoder decoder;
+};
+
+// One sentence on its way from phonemes to the vocoder's input.
+class Plan {
+ public:
+  Plan(const Planner& planner, std::span<const int> phonemes, const Voice& voice, float speed);
+
+  // Does the next of three parts, so that other work can get in between.
+  void advance();
+  bool complete() const { return static_cast<bool>(input_.frames); }
+
+  const Tensor& timbre() const { return timbre_; }
+  const Vocoder::Input& input() const { return input_; }
+  Span allFrames() const { return {0, input_.frames.rows()}; }
+  // Without the silence that the model puts before and after a sentence, about 0.8 s in all.
+  Span spokenFrames() const;
+
+ private:
+  const Planner& planner_;
+  std::vector<int> phonemes_;
+  Tensor timbre_, delivery_;
+  float speed_;
+  Rhythm rhythm_;
+  Contours contours_;
+  Vocoder::Input input_;
+};
+
+}  // namespace syrinx::kokoro

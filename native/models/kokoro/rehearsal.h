@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace syrinx::kokoro {
+
+constexpr int kLinesPerVoice = 5;
+
+struct Line {
+  std::vector<int> phonemes;
+  float speed;
+};
+
+// What a voice says for calibration, from one word to a long sentence. Each voice has lines of its own, always the
+// same, so that together they cover many kinds of sentence.
+std::vector<Line> rehearsalLines(const std::string& voice, const std::vector<std::string>& vocabulary);
+
+}  // namespace syrinx::kokoro

@@ -1,0 +1,102 @@
+#include "models/parakeet/transducer.h"
+
+#include <algorithm>
+
+namespace syrinx::parakeet {
+namespace {
+
+constexpr double kFrameSeconds = static_cast<double>(kSamplesPerFrame) / kRecognitionRate;
+
+// An LSTM layer's two matrices side by side, to take its input and its state in one product.
+Filter loadGates(Loader& loader, int layer, int units) {
+  const auto name = [&](const char* part) { return "decoder.lstm." + (part + std::to_string(layer)); };
+  return loader.filter(name("gates_l"), {2 * units, 4 * units}, Arithmetic::kInt8, [&] {
+    const std::vector<float> input = loader.read(name("weight_ih_l"), {4 * units, units});
+    const std::vector<float> state = loader.read(name("weight_hh_l"), {4 * units, units});
+    const std::vector<float> stateBias = loader.read(name("bias_hh_l"), {4 * units});
+    FilterWeights gates{{}, loader.read(name("bias_ih_l"), {4 * units})};
+    for (int gate = 0; gate < 4 * units; ++gate) {
+      append(gates.weights, std::span(input).subspan(gate * units, units));
+      append(gates.weights, std::span(state).subspan(gate * units, units));
+      gates.bias[gate] += stateBias[gate];
+    }
+    return gates;
+  });
+}
+
+template <typename RowOf>
+Tensor stack(Ops& ops, std::span<Transducer::Search* const> searches, const RowOf& rowOf) {
+  std::vector<Tensor> rows;
+  for (const Transducer::Search* search : searches) rows.push_back(rowOf(*search));
+  return ops.joinSequences(rows);
+}
+
+}  // namespace
+
+Transducer::Transducer(Loader& loader, const Config& config) : ops_(loader.ops()), config_(config) {
+  const int units = config.predictorChannels, durations = static_cast<int>(config.durations.size());
+  embedding_ = loader.tensor("decoder.embedding.weight", config.vocabularySize, units);
+  for (int layer = 0; layer < config.predictorLayers; ++layer) gates_.push_back(loadGates(loader, layer, units));
+  fromEncoder_ = loader.filter("encoder_projector", {config.channels, units}, Arithmetic::kHalf);
+  fromPredictor_ = loader.filter("decoder.decoder_projector", {units, units}, Arithmetic::kInt8);
+  joint_ = loader.filter("joint.head", {units, config.vocabularySize + durations}, Arithmetic::kInt8);
+}
+
+Transducer::Search Transducer::begin(const Tensor& encoded) const {
+  Search search{.frames = ops_.convolve(encoded, fromEncoder_)};
+  for (size_t layer = 0; layer < gates_.size(); ++layer) {
+    search.hidden.push_back(ops_.filled(1, config_.predictorChannels, 0));
+    search.cells.push_back(ops_.filled(1, config_.predictorChannels, 0));
+  }
+  return search;
+}
+
+void Transducer::advance(std::span<Search* const> searches) const {
+  std::vector<Search*> behind;
+  std::ranges::copy_if(searches, std::back_inserter(behind), [](Search* search) { return !search->prediction; });
+  if (!behind.empty()) predict(behind);
+
+  const Tensor heard = stack(ops_, searches, [](auto& search) { return search.frames.sliceRow(search.frame); });
+  const Tensor expected = stack(ops_, searches, [](auto& search) { return search.prediction; });
+  const Tensor logits = ops_.convolveFused(ops_.combine(heard, Combination::kAdd, expected), joint_,
+                                           {.before = {Activation::kLeakyRelu}});
+  const std::vector<Choice> tokens = ops_.choose(logits.sliceChannels({0, config_.vocabularySize}));
+  const std::vector<Choice> durations = ops_.choose(logits.sliceChannels({config_.vocabularySize, logits.channels()}));
+  for (size_t at = 0; at < searches.size(); ++at) {
+    follow(*searches[at], tokens[at], config_.durations[durations[at].index]);
+  }
+}
+
+void Transducer::predict(std::span<Search* const> searches) const {
+  std::vector<int> last;
+  for (const Search* search : searches)
+    last.push_back(search->tokens.empty() ? config_.blank() : search->tokens.back().id);
+  Tensor x = ops_.gather(embedding_, last);
+  for (size_t layer = 0; layer < gates_.size(); ++layer) {
+    const Tensor hidden = stack(ops_, searches, [&](auto& search) { return search.hidden[layer]; });
+    const Tensor cells = stack(ops_, searches, [&](auto& search) { return search.cells[layer]; });
+    x = ops_.lstmCell(ops_.convolve(ops_.joinChannels({x, hidden}), gates_[layer]), cells);
+    for (int row = 0; Search * search : searches) {
+      search->hidden[layer] = x.sliceRow(row);
+      search->cells[layer] = cells.sliceRow(row++);
+    }
+  }
+  const Tensor predictions = ops_.convolve(x, fromPredictor_);
+  for (int row = 0; Search * search : searches) search->prediction = predictions.sliceRow(row++);
+}
+
+void Transducer::follow(Search& search, Choice token, int duration) const {
+  const bool blank = token.index == config_.blank();
+  const int next = search.frame + std::max(duration, 1);
+  if (!blank) {
+    search.tokens.push_back({token.index, search.frame * kFrameSeconds, next * kFrameSeconds, token.probability});
+    search.prediction = {};
+  }
+  // A blank that stayed, or tokens without end, would never leave the frame.
+  if (duration > 0 || blank || ++search.tokensAtFrame == config_.mostTokensPerFrame) {
+    search.frame = next;
+    search.tokensAtFrame = 0;
+  }
+}
+
+}  // namespace syrinx::parakeet
