@@ -1,0 +1,119 @@
+#include "scheduler/queue.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace syrinx {
+namespace {
+
+// About as many cores as one step can use well. Less urgent work starts only on what is left over.
+constexpr int kCoresPerStep = 8;
+// A rank that has waited this long gets one step, whatever else there is.
+constexpr std::chrono::milliseconds kPatience{250};
+
+}  // namespace
+
+JobId JobQueue::add(JobRequest request) {
+  if (!owners_.contains(request.owner)) {
+    // A newcomer starts level with whoever has had least: being idle earns no credit.
+    const auto least = std::ranges::min_element(owners_, {}, [](const auto& entry) { return entry.second.served; });
+    const Seconds level = least == owners_.end() ? Seconds{} : least->second.served;
+    owners_[request.owner].served = level;
+  }
+  ++owners_[request.owner].jobs;
+  jobs_[++lastId_] = std::make_unique<Job>(std::move(request));
+  return lastId_;
+}
+
+Job* JobQueue::find(JobId id) {
+  const auto found = jobs_.find(id);
+  return found == jobs_.end() ? nullptr : found->second.get();
+}
+
+std::unique_ptr<Job> JobQueue::remove(JobId id) {
+  std::unique_ptr<Job> job = std::move(jobs_.extract(id).mapped());
+  if (--owners_[job->request.owner].jobs == 0) owners_.erase(job->request.owner);
+  return job;
+}
+
+std::vector<JobId> JobQueue::ids() const {
+  std::vector<JobId> ids;
+  for (const auto& [id, job] : jobs_) ids.push_back(id);
+  return ids;
+}
+
+std::optional<JobQueue::Batch> JobQueue::start(Clock::time_point now) {
+  if (runningSteps() == threads_) return std::nullopt;
+  std::array<std::vector<JobId>, kRankCount> waiting;
+  for (const auto& [id, job] : jobs_) {
+    if (job->ready()) waiting[job->rank(now)].push_back(id);
+  }
+  const std::optional<Rank> rank = rankToServe(waiting, now);
+  if (!rank) return std::nullopt;
+
+  // Owners take turns. Among one owner's jobs, streams go by need and the rest by age.
+  std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) {
+    const Job& job = *jobs_.at(id);
+    return std::pair(owners_.at(job.request.owner).served, job.runsDry);
+  });
+  Batch batch{*rank, gather(waiting[*rank])};
+  for (const JobId id : batch.jobs) jobs_.at(id)->running = true;
+  ++running_[*rank];
+  waitingSince_[*rank].reset();
+  return batch;
+}
+
+void JobQueue::finish(const Batch& batch, Seconds took) {
+  const Seconds share = took / (runningSteps() * batch.jobs.size());
+  --running_[batch.rank];
+  for (const JobId id : batch.jobs) {
+    Job& job = *jobs_.at(id);
+    job.running = false;
+    job.machineTime += share;
+    owners_.at(job.request.owner).served += share;
+  }
+}
+
+std::optional<Rank> JobQueue::rankToServe(const std::array<std::vector<JobId>, kRankCount>& waiting,
+                                          Clock::time_point now) {
+  std::optional<Rank> best, overdue;
+  for (int rank = kRankCount - 1; rank >= 0; --rank) {
+    std::optional<Clock::time_point>& since = waitingSince_[rank];
+    since = waiting[rank].empty() ? std::nullopt : std::optional(since.value_or(now));
+    if (!since) continue;
+    best = static_cast<Rank>(rank);
+    if (now - *since >= kPatience && running_[rank] == 0) overdue = best;
+  }
+  if (overdue) return overdue;
+  return best && hasRoomFor(*best) ? best : std::nullopt;
+}
+
+// Steps of one rank run side by side, which wastes least. But first audio is better had by one caller after another.
+bool JobQueue::hasRoomFor(Rank rank) const {
+  int claimed = 0;
+  for (int other = 0; other < kRankCount; ++other) {
+    claimed += running_[other] * (other < rank || other == kFirstAudio ? kCoresPerStep : 1);
+  }
+  return claimed < threads_;
+}
+
+// The first job, and any that can share its step without leaving a thread idle.
+std::vector<JobId> JobQueue::gather(const std::vector<JobId>& inOrder) const {
+  const JobRequest& first = jobs_.at(inOrder[0])->request;
+  std::vector<JobId> batch{inOrder[0]};
+  const std::optional<BatchPlace> place = first.task->batchPlace();
+  if (!place) return batch;
+  double filled = place->share;
+  for (const JobId id : std::span(inOrder).subspan(1)) {
+    const JobRequest& other = jobs_.at(id)->request;
+    const std::optional<BatchPlace> theirs = other.task->batchPlace();
+    if (other.model != first.model || !theirs || theirs->stage != place->stage || filled + theirs->share > 1) continue;
+    filled += theirs->share;
+    batch.push_back(id);
+  }
+  return batch;
+}
+
+int JobQueue::runningSteps() const { return std::accumulate(running_.begin(), running_.end(), 0); }
+
+}  // namespace syrinx
