@@ -1,11 +1,13 @@
 #include <napi.h>
 
 #include "addon/encoder.h"
+#include "addon/engine.h"
 
 namespace {
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   syrinx::exportEncoder(env, exports);
+  syrinx::exportEngine(env, exports);
   return exports;
 }
 

@@ -3,7 +3,7 @@ export const RECOGNITION_RATE = 16_000;
 /** Synthesisers give mono audio at this rate. */
 export const SYNTHESIS_RATE = 24_000;
 
-/** `auto` takes the narrowest arithmetic that keeps quality on this processor; `fp32` matches the reference. */
+/** `auto` takes the narrowest arithmetic that keeps quality on this processor; `fp32` matches the reference, the model's silences included. */
 export type Precision = 'auto' | 'fp32';
 
 /** Who is waiting for a job: a listener to a stream, the sender of a short request, or nobody in particular. */
@@ -67,4 +67,11 @@ export interface Synthesizer {
   synthesize(utterance: Utterance, options?: JobOptions): AsyncIterableIterator<Float32Array>;
   /** How long this many phonemes at normal speed would keep all cores busy, from the speed measured so far. */
   estimateSeconds(phonemes: number): number;
+}
+
+export interface EngineDescription {
+  threads: number;
+  instructionSet: string;
+  /** The number types in use, narrowest first. */
+  arithmetic: string;
 }

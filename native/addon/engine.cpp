@@ -1,0 +1,188 @@
+#include "addon/engine.h"
+
+#include <unordered_map>
+
+#include "addon/events.h"
+#include "addon/values.h"
+#include "core/cores.h"
+#include "core/require.h"
+#include "cpu/cpu_ops.h"
+#include "models/families.h"
+#include "scheduler/scheduler.h"
+
+namespace syrinx {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+class Loading final : public Task {
+ public:
+  explicit Loading(std::function<std::unique_ptr<Model>()> load) : load_(std::move(load)) {}
+
+  void step(std::span<Task* const>) override { model = load_(); }
+  bool finished() const override { return model != nullptr; }
+
+  std::shared_ptr<const Model> model;
+
+ private:
+  std::function<std::unique_ptr<Model>()> load_;
+};
+
+// Everything that an open engine owns. The scheduler goes first, and with it every job that uses the rest.
+struct Runtime {
+  Runtime(Napi::Env env, const Napi::Function& listener, int threads) : events(env, listener), pool(threads) {}
+
+  Events events;
+  ThreadPool pool;
+  std::unique_ptr<Ops> ops = makeCpuOps(pool);
+  std::mutex modelsMutex;
+  std::vector<std::shared_ptr<const Model>> models;  // By handle.
+  std::unordered_map<double, JobId> jobs;            // By the id that JavaScript chose. Only its thread uses this.
+  Scheduler scheduler{pool};
+};
+
+class Engine : public Napi::ObjectWrap<Engine> {
+ public:
+  static Napi::Function define(Napi::Env env) {
+    return DefineClass(env, "Engine",
+                       {
+                           InstanceMethod<&Engine::describe>("describe"),
+                           InstanceMethod<&Engine::load>("load"),
+                           InstanceMethod<&Engine::recognize>("recognize"),
+                           InstanceMethod<&Engine::synthesize>("synthesize"),
+                           InstanceMethod<&Engine::estimate>("estimate"),
+                           InstanceMethod<&Engine::acknowledge>("acknowledge"),
+                           InstanceMethod<&Engine::release>("release"),
+                           InstanceMethod<&Engine::keepAlive>("keepAlive"),
+                           InstanceMethod<&Engine::close>("close"),
+                       });
+  }
+
+  explicit Engine(const Napi::CallbackInfo& info) : ObjectWrap(info) {
+    const int threads = info[1].IsUndefined() ? availableCores() : info[1].As<Napi::Number>().Int32Value();
+    require(info[0].IsFunction(), "the listener must be a function");
+    require(threads > 0 && threads <= kMostThreads, "threads must be between 1 and 1024");
+    runtime_ = std::make_unique<Runtime>(info.Env(), info[0].As<Napi::Function>(), threads);
+    // Hooks run last to first, so ours joins the threads before Node takes their channel away.
+    napi_add_env_cleanup_hook(info.Env(), shutDown, this);
+  }
+
+  ~Engine() override { shutDownEarly(); }
+
+ private:
+  static void shutDown(void* engine) { static_cast<Engine*>(engine)->runtime_.reset(); }
+
+  void shutDownEarly() {
+    if (runtime_) napi_remove_env_cleanup_hook(Env(), shutDown, this);
+    runtime_.reset();
+  }
+
+  // Arguments are read before this is called, since a getter on one could close the engine.
+  Runtime& open() {
+    if (!runtime_) throw std::runtime_error("the engine is closed");
+    return *runtime_;
+  }
+
+  template <typename Kind>
+  std::shared_ptr<const Kind> model(const Napi::Value& handle) {
+    const size_t index = handle.As<Napi::Number>().Uint32Value();
+    const std::lock_guard lock(open().modelsMutex);
+    const auto found =
+        index < open().models.size() ? std::dynamic_pointer_cast<const Kind>(open().models[index]) : nullptr;
+    require(found != nullptr, "there is no such model");
+    return found;
+  }
+
+  // `result` runs on an engine thread once the task has succeeded.
+  void submit(double id, JobRequest request, std::function<Events::Payload(const Task&)> result) {
+    const Events& events = open().events;
+    request.onAudio = [&events, id](std::vector<float> audio) {
+      events.send(id, "audio", [audio = std::move(audio)](Napi::Env env) { return fromSamples(env, audio); });
+    };
+    request.onEnd = [&events, id, result](const Task& task, std::exception_ptr failure) {
+      if (!failure) return events.send(id, "result", result(task));
+      events.send(id, "failure", [failure](Napi::Env env) { return fromFailure(env, failure); });
+    };
+    open().jobs[id] = open().scheduler.submit(std::move(request));
+  }
+
+  Napi::Value describe(const Napi::CallbackInfo& info) {
+    const DeviceDescription device = open().ops->describe();
+    Napi::Object description = Napi::Object::New(info.Env());
+    description.Set("threads", open().pool.size());
+    description.Set("instructionSet", device.instructionSet);
+    description.Set("arithmetic", device.arithmetic);
+    return description;
+  }
+
+  void load(const Napi::CallbackInfo& info) {
+    const double id = info[0].As<Napi::Number>();
+    const std::string family = info[1].As<Napi::String>();
+    LoadSettings settings = toLoadSettings(info[2]);
+    Runtime& runtime = open();
+    settings.onProgress = [&runtime, id](double fraction) {
+      runtime.events.send(id, "progress", [fraction](Napi::Env env) { return Napi::Number::New(env, fraction); });
+    };
+    auto task = std::make_unique<Loading>([=, &runtime] { return loadModel(family, *runtime.ops, settings); });
+    submit(id, {.task = std::move(task), .urgency = Urgency::kBulk}, [&runtime](const Task& done) {
+      const std::shared_ptr<const Model> loaded = static_cast<const Loading&>(done).model;
+      const std::lock_guard lock(runtime.modelsMutex);
+      const int handle = static_cast<int>(runtime.models.size());
+      runtime.models.push_back(loaded);
+      return [handle, loaded](Napi::Env env) { return fromModel(env, handle, *loaded); };
+    });
+  }
+
+  void recognize(const Napi::CallbackInfo& info) {
+    std::vector<float> samples = toSamples(info[2]);
+    JobRequest request = toJobRequest(info[3]);
+    const auto recognizer = model<Recognizer>(info[1]);
+    request.model = recognizer;
+    request.cost = recognizer->cost(static_cast<double>(samples.size()) / kRecognitionRate);
+    request.task = recognizer->recognize(std::move(samples));
+    submit(info[0].As<Napi::Number>(), std::move(request), [](const Task& done) {
+      return
+          [tokens = static_cast<const Recognition&>(done).tokens()](Napi::Env env) { return fromTokens(env, tokens); };
+    });
+  }
+
+  void synthesize(const Napi::CallbackInfo& info) {
+    Utterance utterance = toUtterance(info[2]);
+    JobRequest request = toJobRequest(info[3]);
+    const auto synthesizer = model<Synthesizer>(info[1]);
+    utterance.hurried = request.urgency == Urgency::kLive && request.buffered < kNearlyDry;
+    request.model = synthesizer;
+    request.cost = synthesizer->cost(static_cast<double>(utterance.phonemes.size()) / utterance.speed);
+    request.task = synthesizer->synthesize(std::move(utterance));
+    submit(info[0].As<Napi::Number>(), std::move(request),
+           [](const Task&) { return [](Napi::Env env) { return env.Undefined(); }; });
+  }
+
+  Napi::Value estimate(const Napi::CallbackInfo& info) {
+    const auto subject = model<Model>(info[0]);
+    const double cost = subject->cost(info[1].As<Napi::Number>());
+    return Napi::Number::New(info.Env(), open().scheduler.estimate(subject, cost).count());
+  }
+
+  void acknowledge(const Napi::CallbackInfo& info) {
+    const auto job = open().jobs.find(info[0].As<Napi::Number>());
+    const double samples = info[1].As<Napi::Number>().Uint32Value();
+    if (job != open().jobs.end()) open().scheduler.acknowledge(job->second, Seconds(samples / kSynthesisRate));
+  }
+
+  void release(const Napi::CallbackInfo& info) {
+    if (const auto job = open().jobs.extract(info[0].As<Napi::Number>())) open().scheduler.cancel(job.mapped());
+  }
+
+  void keepAlive(const Napi::CallbackInfo& info) { open().events.keepAlive(info.Env(), info[0].As<Napi::Boolean>()); }
+
+  void close(const Napi::CallbackInfo&) { shutDownEarly(); }
+
+  std::unique_ptr<Runtime> runtime_;
+};
+
+}  // namespace
+
+void exportEngine(Napi::Env env, Napi::Object exports) { exports.Set("Engine", Engine::define(env)); }
+
+}  // namespace syrinx

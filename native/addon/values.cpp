@@ -1,0 +1,93 @@
+#include "addon/values.h"
+
+#include <algorithm>
+
+#include "core/require.h"
+
+namespace syrinx {
+namespace {
+
+Napi::Value field(const Napi::Value& object, const char* name) { return object.As<Napi::Object>().Get(name); }
+std::string text(const Napi::Value& object, const char* name) { return field(object, name).As<Napi::String>(); }
+double number(const Napi::Value& object, const char* name) { return field(object, name).As<Napi::Number>(); }
+bool flag(const Napi::Value& object, const char* name) { return field(object, name).As<Napi::Boolean>(); }
+
+// A copy, since JavaScript may change or detach the array while a job runs.
+template <typename Element>
+std::vector<Element> elements(const Napi::Value& value, napi_typedarray_type type, const char* expectation) {
+  require(value.IsTypedArray() && value.As<Napi::TypedArray>().TypedArrayType() == type, expectation);
+  const auto array = value.As<Napi::TypedArrayOf<Element>>();
+  return {array.Data(), array.Data() + array.ElementLength()};
+}
+
+}  // namespace
+
+LoadSettings toLoadSettings(const Napi::Value& value) {
+  return {text(value, "directory"), text(value, "cacheDirectory"), flag(value, "exact")};
+}
+
+Utterance toUtterance(const Napi::Value& value) {
+  return {elements<int32_t>(field(value, "phonemes"), napi_int32_array, "phonemes must be an Int32Array"),
+          text(value, "voice"), static_cast<float>(number(value, "speed"))};
+}
+
+std::vector<float> toSamples(const Napi::Value& value) {
+  return elements<float>(value, napi_float32_array, "samples must be a Float32Array");
+}
+
+JobRequest toJobRequest(const Napi::Value& value) {
+  const std::string urgency = text(value, "urgency");
+  const double buffered = number(value, "bufferedSeconds");
+  require(urgency == "live" || urgency == "short" || urgency == "bulk", "urgency must be live, short or bulk");
+  require(buffered >= 0 && buffered < 1e6, "bufferedSeconds must be a number of seconds");
+  return {.task = nullptr,
+          .owner = text(value, "owner"),
+          .urgency = urgency == "live"    ? Urgency::kLive
+                     : urgency == "short" ? Urgency::kShort
+                                          : Urgency::kBulk,
+          .buffered = Seconds(buffered)};
+}
+
+Napi::Value fromSamples(Napi::Env env, const std::vector<float>& samples) {
+  Napi::Float32Array array = Napi::Float32Array::New(env, samples.size());
+  std::ranges::copy(samples, array.Data());
+  return array;
+}
+
+Napi::Value fromTokens(Napi::Env env, const std::vector<Token>& tokens) {
+  Napi::Array array = Napi::Array::New(env);
+  for (uint32_t index = 0; const Token& token : tokens) {
+    Napi::Object object = Napi::Object::New(env);
+    object.Set("id", token.id);
+    object.Set("start", token.start);
+    object.Set("end", token.end);
+    object.Set("probability", token.probability);
+    array.Set(index++, object);
+  }
+  return array;
+}
+
+Napi::Value fromModel(Napi::Env env, int handle, const Model& model) {
+  Napi::Array vocabulary = Napi::Array::New(env);
+  for (uint32_t id = 0; const std::string& piece : model.vocabulary()) vocabulary.Set(id++, piece);
+  Napi::Object object = Napi::Object::New(env);
+  object.Set("handle", handle);
+  object.Set("kind", dynamic_cast<const Recognizer*>(&model) ? "recognizer" : "synthesizer");
+  object.Set("vocabulary", vocabulary);
+  object.Set("largestSize", model.largestSize());
+  return object;
+}
+
+Napi::Value fromFailure(Napi::Env env, const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::bad_alloc&) {
+    return Napi::String::New(env, "out of memory");
+  } catch (const std::exception& error) {
+    return Napi::String::New(env, error.what());
+  } catch (...) {
+    return Napi::String::New(env, "unknown failure");
+  }
+}
+
+}  // namespace syrinx

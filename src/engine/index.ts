@@ -1,0 +1,42 @@
+import { EngineError, Jobs } from './jobs.js';
+import { asRecognizer, asSynthesizer } from './models.js';
+import type { NativeModel } from './native.js';
+import type { EngineDescription, LoadOptions, Recognizer, Synthesizer } from './types.js';
+
+export { EngineError };
+export * from './types.js';
+
+/** The models and the threads that run them. A process needs only one. */
+export class Engine {
+  readonly description: EngineDescription;
+  readonly #jobs: Jobs;
+
+  /** `threads` defaults to the cores that the affinity mask and the cgroup's quota allow. */
+  constructor({ threads }: { threads?: number | undefined } = {}) {
+    this.#jobs = new Jobs(threads);
+    this.description = this.#jobs.native.describe();
+  }
+
+  async loadRecognizer(family: string, options: LoadOptions): Promise<Recognizer> {
+    return asRecognizer(this.#jobs, await this.#load('recognizer', family, options));
+  }
+
+  async loadSynthesizer(family: string, options: LoadOptions): Promise<Synthesizer> {
+    return asSynthesizer(this.#jobs, await this.#load('synthesizer', family, options));
+  }
+
+  /** Fails every open job, stops the threads and frees the models. */
+  close(): void {
+    this.#jobs.close();
+  }
+
+  async #load(kind: NativeModel['kind'], family: string, options: LoadOptions): Promise<NativeModel> {
+    const { directory, cacheDirectory, precision, signal, onProgress } = options;
+    const submit = (id: number): void => {
+      this.#jobs.native.load(id, family, { directory, cacheDirectory, exact: precision === 'fp32' });
+    };
+    const model = await this.#jobs.start<NativeModel>(submit, { signal, onProgress }).result;
+    if (model.kind !== kind) throw new EngineError(`a ${family} model is a ${model.kind}, not a ${kind}`);
+    return model;
+  }
+}
