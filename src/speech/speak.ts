@@ -28,8 +28,11 @@ interface Reading {
 
 const MIN_SPEED = 0.5;
 const MAX_SPEED = 2;
-/** Lets a player or codec finish the last word. It is also all that a text with nothing to say gives. */
-const TAIL_SECONDS = 0.1;
+/**
+ * A sentence's pause. After a much shorter one the speech sounds cut off, and a recogniser may invent a next word.
+ * It is also all that a text with nothing to say gives.
+ */
+const TAIL_SECONDS = 0.4;
 const PHONEMES_PER_SECOND = 16;
 /** A stream competes only for what its listener will hear next, about two sentences, however long its text is. */
 const LIVE_WINDOW_PHONEMES = 200;

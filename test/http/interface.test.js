@@ -153,7 +153,7 @@ test.serial('2.1, 4.1: a bad value gets 400 in the envelope, streamed or not', a
 
 test.serial('2.1: the limit counts code points, and nothing to say is a short silence', async (t) => {
   const pcm = await service.say('🎉'.repeat(10_000), { output_format: 'pcm' });
-  t.deepEqual(pcm, Buffer.alloc(4800));
+  t.deepEqual(pcm, Buffer.alloc(0.4 * 48_000));
   await assertError(t, service.tts({ text: '🎉'.repeat(10_001) }), 400, 'validation_error');
 });
 

@@ -152,9 +152,9 @@ test.serial('speech starts at once, and has no click at a join or at its end', a
     const samples = new Int16Array(Uint8Array.from(bytes).buffer);
     t.true(samples.findIndex((sample) => Math.abs(sample) > 300) < 0.15 * 24_000);
     // Sentences are joined by digital silence, so a click is a step into or out of it.
-    const isSilent = (from) => samples.subarray(from, from + 480).every((sample) => sample === 0);
+    const isSilent = (from, to) => samples.subarray(Math.max(0, from), to).every((sample) => sample === 0);
     const edges = samples.filter(
-      (sample, at) => sample !== 0 && (isSilent(at + 1) || isSilent(Math.max(0, at - 480)) || at === 0),
+      (sample, at) => sample !== 0 && (isSilent(at - 480, at) || isSilent(at + 1, at + 481)),
     );
     t.true(edges.length >= 6);
     t.true(

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import test from 'ava';
 import { Admission } from '../../dist/admission/admission.js';
 import { encodeFile } from '../../dist/audio/encoder.js';
@@ -6,6 +5,7 @@ import { readSettings } from '../../dist/settings.js';
 import { Runtime } from '../../dist/speech/runtime.js';
 import { speak } from '../../dist/speech/speak.js';
 import { transcribe } from '../../dist/speech/transcribe.js';
+import { until } from '../support/service.js';
 
 const CALLER = { keyId: 'key', organisationId: 'organisation' };
 const settings = readSettings({ ...process.env, SYRINX_STALL_SECONDS: '0.5', SYRINX_QUEUE_LIVE_SECONDS: '0.001' });
@@ -25,7 +25,7 @@ test.serial('a stream whose reader stalls gives up its place', async (t) => {
     const audio = await stream(ticket, 'Nobody is listening to this. '.repeat(50));
     await audio[Symbol.asyncIterator]().next();
     await t.throwsAsync(another, { code: 'service_unavailable' });
-    await once(ticket.signal, 'abort');
+    await until(() => ticket.signal.aborted);
     await t.notThrowsAsync(another);
   });
 });
