@@ -11,7 +11,8 @@ const ignoreAbort = (error) => {
 
 async function* start({ service, startMs, idleMb }) {
   const { threads, instructionSet, arithmetic } = await service.logged(({ msg }) => msg === 'ready');
-  yield [`${threads} threads, ${instructionSet}, ${arithmetic}`, { ready_ms: startMs, memory_mb: idleMb }];
+  yield [`${threads} threads, ${instructionSet}, ${arithmetic}`, {}];
+  yield ['both models loaded', { ready_ms: startMs, memory_mb: idleMb }];
 }
 
 async function* tts({ service, sizes }) {

@@ -7,15 +7,17 @@ import { Budget } from './budget.js';
 
 type Budgets = Record<Urgency | 'memory', Budget>;
 
-/** Work up to this long is `short`, and goes ahead of `bulk`. */
-const SHORT_WORK_SECONDS = 5;
+/** Short requests wait for one another, so only those that are quick here, or small anywhere, go ahead of bulk. */
+const SHORT_WORK_SECONDS = 0.5;
+const SHORT_AUDIO_SECONDS = 30;
 const MAX_RETRY_SECONDS = 60;
 /** Uploads above this size may fill only part of the memory bound, so that they cannot lock out short clips. */
 const LARGE_UPLOAD_BYTES = 16 * MEGABYTE;
 const LARGE_UPLOAD_FILL = 0.875;
 
 /** The class of a request that nobody listens to as it is made. */
-export const urgencyOf = (workSeconds: number): Urgency => (workSeconds <= SHORT_WORK_SECONDS ? 'short' : 'bulk');
+export const urgencyOf = (workSeconds: number, audioSeconds: number): Urgency =>
+  workSeconds <= SHORT_WORK_SECONDS || audioSeconds <= SHORT_AUDIO_SECONDS ? 'short' : 'bulk';
 
 /** One request's claim on the service. Closing it stops the request's work and frees all that it holds. */
 export class Ticket {

@@ -129,7 +129,7 @@ export async function speak(
 
   const phonemes = estimatePhonemes(text) / speed;
   const workSeconds = synthesizer.estimateSeconds(request.live ? Math.min(phonemes, LIVE_WINDOW_PHONEMES) : phonemes);
-  const urgency = request.live ? 'live' : urgencyOf(workSeconds);
+  const urgency = request.live ? 'live' : urgencyOf(workSeconds, phonemes / PHONEMES_PER_SECOND);
   ticket.holdWork(urgency, workSeconds);
 
   const { phonemizer, settings } = runtime;

@@ -52,7 +52,7 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
   const audio = await runtime.decoder.decode(file, { extension, maxSeconds: runtime.settings.maxAudioSeconds, signal });
   ticket.holdMemory(audio.samples.byteLength);
   const workSeconds = recognizer.estimateSeconds(audio.seconds);
-  const urgency = urgencyOf(workSeconds);
+  const urgency = urgencyOf(workSeconds, audio.seconds);
   ticket.holdWork(urgency, workSeconds);
 
   const job = { signal, urgency, owner: ticket.caller.keyId };
