@@ -14,12 +14,6 @@ constexpr std::chrono::milliseconds kPatience{250};
 }  // namespace
 
 JobId JobQueue::add(JobRequest request) {
-  if (!owners_.contains(request.owner)) {
-    // A newcomer starts level with whoever has had least: being idle earns no credit.
-    const auto least = std::ranges::min_element(owners_, {}, [](const auto& entry) { return entry.second.served; });
-    const Seconds level = least == owners_.end() ? Seconds{} : least->second.served;
-    owners_[request.owner].served = level;
-  }
   ++owners_[request.owner].jobs;
   jobs_[++lastId_] = std::make_unique<Job>(std::move(request));
   return lastId_;
@@ -51,11 +45,12 @@ std::optional<JobQueue::Batch> JobQueue::start(Clock::time_point now) {
   const std::optional<Rank> rank = rankToServe(waiting, now);
   if (!rank) return std::nullopt;
 
+  // An owner that is new or has been paused starts level with the last one served: being idle earns no credit.
+  const auto served = [&](JobId id) -> Seconds& { return owners_.at(jobs_.at(id)->request.owner).served[*rank]; };
+  for (const JobId id : waiting[*rank]) served(id) = std::max(served(id), level_[*rank]);
   // Owners take turns. Among one owner's jobs, streams go by need and the rest by age.
-  std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) {
-    const Job& job = *jobs_.at(id);
-    return std::pair(owners_.at(job.request.owner).served, job.runsDry);
-  });
+  std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) { return std::pair(served(id), jobs_.at(id)->runsDry); });
+  level_[*rank] = served(waiting[*rank][0]);
   Batch batch{*rank, gather(waiting[*rank])};
   for (const JobId id : batch.jobs) jobs_.at(id)->running = true;
   ++running_[*rank];
@@ -70,7 +65,7 @@ void JobQueue::finish(const Batch& batch, Seconds took) {
     Job& job = *jobs_.at(id);
     job.running = false;
     job.machineTime += share;
-    owners_.at(job.request.owner).served += share;
+    owners_.at(job.request.owner).served[batch.rank] += share;
   }
 }
 

@@ -34,7 +34,7 @@ class JobQueue {
  private:
   struct Owner {
     int jobs = 0;
-    Seconds served = {};
+    std::array<Seconds, kRankCount> served = {};
   };
 
   std::optional<Rank> rankToServe(const std::array<std::vector<JobId>, kRankCount>& waiting, Clock::time_point now);
@@ -46,6 +46,7 @@ class JobQueue {
   JobId lastId_ = 0;
   std::map<JobId, std::unique_ptr<Job>> jobs_;  // Oldest first.
   std::unordered_map<std::string, Owner> owners_;
+  std::array<Seconds, kRankCount> level_ = {};
   std::array<int, kRankCount> running_ = {};
   std::array<std::optional<Clock::time_point>, kRankCount> waitingSince_ = {};
 };
