@@ -140,8 +140,9 @@ void ThreadPool::serve(int index) {
   pthread_setname_np(pthread_self(), "syrinx-engine");
   for (;;) {
     const unsigned seen = news_;
+    const bool stopping = stopping_;  // Read first, so that all work posted before the stop is found.
     if (runPosted() || help()) continue;
-    if (stopping_) return;
+    if (stopping) return;
     awaitNews(seen);
   }
 }
