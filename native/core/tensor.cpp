@@ -57,7 +57,7 @@ Span Tensor::sequence(int index) const {
 Tensor Tensor::withSequences(const std::vector<int>& lengths) const {
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
-  require(offsets.back() == rows_, "sequences must fill the rows");
+  require(offsets.back() == rows_ && std::ranges::is_sorted(offsets), "sequences must fill the rows");
   Tensor view = *this;
   view.offsets_ = lengths.size() > 1 ? std::make_shared<std::vector<int>>(std::move(offsets)) : nullptr;
   return view;
