@@ -78,6 +78,8 @@ std::vector<std::string> readVocabulary(const std::filesystem::path& path, int s
       pieces[id] = piece;
     }
   });
+  // Some ids are spare, but when most are, the tokenizer is another model's.
+  if (std::ranges::count(pieces, "") > size / 2) throw BadFile(path, "the vocabulary does not fit the model");
   return pieces;
 }
 
