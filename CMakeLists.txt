@@ -29,6 +29,9 @@ add_subdirectory(native/scheduler)
 add_subdirectory(native/child)
 add_subdirectory(native/audio)
 add_subdirectory(native/phonemes)
+if(SYRINX_DEVELOPER)
+  add_subdirectory(native/tests)
+endif()
 
 # cmake-js defines this; without it, everything but the addon builds with CMake alone.
 if(CMAKE_JS_VERSION)

@@ -1,0 +1,146 @@
+#include "core/weight_file.h"
+
+#include <sys/stat.h>
+
+#include <cmath>
+
+#include "tests/support/random.h"
+#include "tests/support/scratch.h"
+
+namespace syrinx {
+namespace {
+
+using std::string;
+
+const std::vector<float> kMatrix{1, -2, 3.5f, 4, 0, 6e-9f}, kBias{7, 8};
+
+template <typename Value>
+string bytesOf(const std::vector<Value>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+string safetensors(const string& header, const string& data = "") {
+  return bytesOf<uint64_t>({header.size()}) + header + data;
+}
+
+string soundSafetensors() {
+  return safetensors(R"({"__metadata__":{"format":"pt"},
+                         "matrix":{"dtype":"F32","shape":[2,3,1],"data_offsets":[0,24]},
+                         "count":{"dtype":"I32","shape":[],"data_offsets":[24,28]},
+                         "broken":{"dtype":"F32","shape":[1],"data_offsets":[28,32]},
+                         "bias":{"dtype":"F32","shape":[2],"data_offsets":[32,40]}}  )",
+                     bytesOf(kMatrix) + bytesOf<int>({5}) + bytesOf<float>({NAN}) + bytesOf(kBias));
+}
+
+// Protocol buffers, with the field numbers of onnx.proto.
+string varint(uint64_t value) { return value < 128 ? string(1, value) : string(1, value | 128) + varint(value >> 7); }
+string field(int number, int value) { return varint(number << 3) + varint(value); }
+string field(int number, const string& bytes) { return varint(number << 3 | 2) + varint(bytes.size()) + bytes; }
+
+string soundOnnx() {
+  const auto tensor = [](const string& name, const string& dimensions, int type, const string& data) {
+    return field(5, dimensions + field(2, type) + field(8, name) + data);
+  };
+  const string node = field(1, field(1, "x") + field(1, "matrix") + field(3, "/layer/Conv") + field(4, "Conv"));
+  return field(1, 9) + field(7, node + field(2, "graph") +
+                                    tensor("matrix", field(1, 2) + field(1, 3), 1, field(9, bytesOf(kMatrix))) +
+                                    tensor("count", "", 6, field(9, bytesOf<int>({5}))) +
+                                    tensor("broken", field(1, 1), 1, field(9, bytesOf<float>({INFINITY}))) +
+                                    tensor("bias", field(1, varint(1) + varint(2)), 1, field(4, bytesOf(kBias))));
+}
+
+void forFormats(const std::function<void(const Scratch&, const string& name, const string& bytes)>& test) {
+  for (const string name : {"model.safetensors", "model.onnx"}) {
+    CAPTURE(name);
+    test(Scratch(), name, name.ends_with("onnx") ? soundOnnx() : soundSafetensors());
+  }
+}
+
+// The message of the BadFile, or nothing if the tensor can be read. Any other exception fails the test.
+string complaint(const std::filesystem::path& path, const string& name = "bias", const Shape& shape = {2}) {
+  try {
+    WeightFile(path).read(name, shape);
+    return "";
+  } catch (const BadFile& error) {
+    CHECK(string(error.what()).starts_with(path.string() + ": "));
+    return error.what();
+  }
+}
+
+TEST_CASE("tensors are read by name, axes of length 1 aside") {
+  forFormats([](const Scratch& scratch, const string& name, const string& bytes) {
+    const WeightFile file(scratch.write(name, bytes));
+    CHECK(file.read("matrix", {1, 2, 3}) == kMatrix);
+    CHECK(file.read("bias", {2}) == kBias);
+  });
+}
+
+TEST_CASE("an ONNX initialiser is also found by its use") {
+  const Scratch scratch;
+  const std::filesystem::path path = scratch.write("model.onnx", soundOnnx());
+  CHECK(WeightFile(path).read("/layer/Conv:1", {2, 3}) == kMatrix);
+  CHECK(complaint(path, "/layer/Conv:0").ends_with("there is no tensor /layer/Conv:0"));
+}
+
+TEST_CASE("a tensor that is not the one expected is refused by name") {
+  forFormats([](const Scratch& scratch, const string& name, const string& bytes) {
+    const std::filesystem::path path = scratch.write(name, bytes);
+    CHECK(complaint(path, "other").ends_with("there is no tensor other"));
+    CHECK(complaint(path, "matrix", {3, 2}).ends_with(", not [3, 2]"));
+    CHECK(complaint(path, "count", {1}).ends_with("count is not stored as fp32"));
+    CHECK(complaint(path, "broken", {1}).ends_with("broken holds values that are not finite"));
+  });
+}
+
+TEST_CASE("what is missing or no regular file is refused without waiting") {
+  const Scratch scratch;
+  REQUIRE(mkfifo((scratch.path() / "pipe").c_str(), 0600) == 0);
+  CHECK(complaint(scratch.path() / "missing").ends_with("No such file or directory"));
+  CHECK(complaint(scratch.path()).ends_with("not a regular file"));
+  CHECK(complaint(scratch.path() / "pipe").ends_with("not a regular file"));
+}
+
+TEST_CASE("a file cut at any byte is refused") {
+  forFormats([](const Scratch& scratch, const string& name, const string& bytes) {
+    for (size_t size = 0; size < bytes.size(); ++size) {
+      CAPTURE(size);
+      CHECK(complaint(scratch.write(name, bytes.substr(0, size)), "matrix", {2, 3}) != "");
+    }
+  });
+}
+
+TEST_CASE("a file with changed bytes is read or refused, and nothing else") {
+  forFormats([](const Scratch& scratch, const string& name, const string& sound) {
+    constexpr int kSeeds = 1500;
+    int refused = 0;
+    forSeeds(kSeeds, [&](Random& random) {
+      string bytes = sound;
+      for (int changes = random.between(1, 3); changes > 0; --changes) {
+        bytes[random.between(0, bytes.size() - 1)] =
+            random.coin() ? random.between(0, 255) : random.oneOf({0, 0x7f, 0x80, 0xff, '9', '-', 'e'});
+      }
+      refused += complaint(scratch.write(name, bytes)) != "";
+    });
+    CHECK((0 < refused && refused < kSeeds));
+  });
+}
+
+TEST_CASE("a safetensors header with senseless values is refused") {
+  const Scratch scratch;
+  const auto refused = [&](const string& header) {
+    return complaint(scratch.write("model.safetensors", safetensors(header, bytesOf(kBias)))) != "";
+  };
+  const auto bias = [](const string& shape, const string& offsets) {
+    return R"({"bias":{"dtype":"F32","shape":)" + shape + R"(,"data_offsets":)" + offsets + "}}";
+  };
+  CHECK_FALSE(refused(bias("[2]", "[0,8]")));
+  for (const string offsets : {"[8,0]", "[-8,0]", "[0,4]", "[4,12]", "[0]", "null", "[0,18446744073709551615]"}) {
+    CHECK_MESSAGE(refused(bias("[2]", offsets)), offsets);
+  }
+  for (const string shape : {"[-2]", "[-1,-2]", "2", R"(["2"])"}) CHECK_MESSAGE(refused(bias(shape, "[0,8]")), shape);
+  for (const string header : {"", "null", "[1]", R"({"bias":7})"}) CHECK_MESSAGE(refused(header), header);
+  CHECK(refused(string(100'000, '[') + string(100'000, ']')));
+}
+
+}  // namespace
+}  // namespace syrinx

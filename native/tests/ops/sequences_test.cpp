@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <cmath>
+
+#include "tests/support/trials.h"
+
+namespace syrinx {
+namespace {
+
+RelativePositions positions(Maker& make, int channels, int reach) {
+  return {make.tensor(channels, 2 * reach + 1), make.tensor(1, channels), make.tensor(1, channels)};
+}
+
+Tensor attendTo(Maker& make, const Tensor& x, int heads, const RelativePositions* relative) {
+  return make.ops.attend(x.part(0, 3), x.part(1, 3), x.part(2, 3), heads, relative);
+}
+
+Tensor recurrentWeights(Maker& make, int units) {
+  const float largest = 1 / std::sqrt(static_cast<float>(units));
+  return make.tensor(2 * units, 4 * units, -largest, largest);
+}
+
+TEST_CASE("attention matches the reference, with and without relative positions") {
+  for (const bool relative : {false, true}) {
+    CAPTURE(relative);
+    checkAgainstReference(25, kFp32Tolerance, [&](Maker& make) {
+      const int heads = make.between(1, 3), channels = heads * make.oneOf({16, 32, 48, 64, 80, 128});
+      const std::vector<int> lengths = make.lengths();
+      const RelativePositions table = positions(make, channels, std::ranges::max(lengths) - 1 + make.oneOf({0, 7}));
+      return attendTo(make, make.batch(lengths, 3 * channels, -2, 2), heads, relative ? &table : nullptr);
+    });
+  }
+}
+
+TEST_CASE("attention survives scores too large to exponentiate") {
+  // Scores of several hundred are themselves rounded by about 1e-4.
+  checkAgainstReference(3, 1e-2, [](Maker& make) { return attendTo(make, make.tensor(40, 96, -20, 20), 2, nullptr); });
+}
+
+TEST_CASE("an LSTM step matches the reference, in its output and its cell") {
+  checkAgainstReference(20, kFp32Tolerance, [](Maker& make) {
+    const int rows = make.between(1, 9), units = make.channelCount();
+    const Tensor cell = make.tensor(rows, units, -3, 3);
+    const Tensor hidden = make.ops.lstmCell(make.tensor(rows, 4 * units, -12, 12), cell);
+    return make.ops.joinChannels({hidden, cell});
+  });
+}
+
+TEST_CASE("a bidirectional LSTM matches the reference") {
+  checkAgainstReference(15, kFp32Tolerance, [](Maker& make) {
+    const int units = make.channelCount();
+    const Tensor gates = make.batch(make.lengths(), 8 * units, -2, 2);
+    return make.ops.recur(gates, recurrentWeights(make, units));
+  });
+}
+
+TEST_CASE("each sequence of a batch gets what it gets alone") {
+  forSeeds(8, [](Random& random) {
+    Maker make(testedOps(), random);
+    Ops& ops = make.ops;
+    const Tensor x = make.batch({1, make.between(1, 70), 0, 2, make.between(1, 20)}, 96);
+    const RelativePositions table = positions(make, 32, 70);
+    const Tensor recurrent = recurrentWeights(make, 12);
+    const Depthwise filter{make.tensor(9, 96), make.tensor(1, 96), 9, 1, 1, make.between(1, 2)};
+    const LayerNorm norm = make.norm(96);
+    const std::function<Tensor(const Tensor&)> candidates[] = {
+        [&](const Tensor& in) { return attendTo(make, in, 2, nullptr); },
+        [&](const Tensor& in) { return attendTo(make, in, 2, &table); },
+        [&](const Tensor& in) { return ops.recur(in, recurrent); },
+        [&](const Tensor& in) { return ops.depthwise(in, filter, {}); },
+        [&](const Tensor& in) { return ops.layerNorm(in, norm); },
+    };
+    const Values before(ops, x);
+    for (const auto& op : candidates) {
+      CAPTURE(&op - candidates);
+      std::vector<Tensor> alone;
+      for (int index = 0; index < x.sequenceCount(); ++index) alone.push_back(op(x.sliceRows(x.sequence(index))));
+      checkClose({ops, op(x)}, {ops, ops.joinSequences(alone)}, 0);
+    }
+    checkClose({ops, x}, before, 0);
+  });
+}
+
+}  // namespace
+}  // namespace syrinx
