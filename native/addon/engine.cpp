@@ -59,7 +59,7 @@ class Engine : public Napi::ObjectWrap<Engine> {
   }
 
   explicit Engine(const Napi::CallbackInfo& info) : ObjectWrap(info) {
-    const int threads = info[1].IsUndefined() ? availableCores() : info[1].As<Napi::Number>().Int32Value();
+    const int64_t threads = info[1].IsUndefined() ? availableCores() : info[1].As<Napi::Number>().Int64Value();
     require(info[0].IsFunction(), "the listener must be a function");
     require(threads > 0 && threads <= kMostThreads, "threads must be between 1 and 1024");
     runtime_ = std::make_unique<Runtime>(info.Env(), info[0].As<Napi::Function>(), threads);
