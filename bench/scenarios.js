@@ -138,7 +138,7 @@ async function* eventLoop({ service, recordings, sizes }) {
   yield ['a long upload and three callers', { delay_p99_ms: loopP99Ms, delay_max_ms: loopMaxMs }];
 }
 
-/** The time until the service starts 100 ms in which it uses under a fifth of a core. */
+/** The time until the service starts 100 ms in which it uses under a fifth of a core. Good to about 20 ms. */
 async function msUntilIdle(service) {
   const start = performance.now();
   const samples = [];
@@ -161,10 +161,14 @@ async function* hangUp({ service, recordings, sizes }) {
   for (const [label, request] of Object.entries(requests)) {
     const caller = new AbortController();
     const pending = request(caller.signal).then(() => 'finished', ignoreAbort);
-    await sleep(sizes.hangUpAfterMs);
+    await sleep(sizes.hangUpAfterMs - 200);
+    const usedMs = processorMs(service);
+    const busyCores = await timeMs(() => sleep(200)).then((ms) => (processorMs(service) - usedMs) / ms);
     caller.abort();
     const stopMs = await msUntilIdle(service);
-    yield (await pending) ? [`${label}: finished before the hang-up`, {}] : [label, { work_stops_ms: stopMs }];
+    yield (await pending)
+      ? [`${label}: finished before the hang-up`, {}]
+      : [label, { busy_cores_before: busyCores, work_stops_ms: stopMs }];
   }
 }
 
