@@ -4,6 +4,7 @@ const STATUS_BY_CODE = {
   not_found: 404,
   method_not_allowed: 405,
   model_rejected: 422,
+  malware_detected: 422,
   internal_error: 500,
   endpoint_unavailable: 502,
   service_unavailable: 503,

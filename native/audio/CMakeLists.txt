@@ -1,8 +1,15 @@
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswresample)
+pkg_check_modules(YARA REQUIRED IMPORTED_TARGET yara>=4.2)
 
 add_library(syrinx_encoder STATIC encoder.cpp)
 target_link_libraries(syrinx_encoder PUBLIC PkgConfig::FFMPEG)
 
+# The rules are compiled in, so that no installation can be without them.
+file(READ upload_rules.yar UPLOAD_RULES)
+configure_file(upload_rules.h.in upload_rules.h @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS upload_rules.yar)
+set_source_files_properties(scanner.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(syrinx-decode container.cpp decode.cpp decode_main.cpp demuxer.cpp mixer.cpp mp3_frames.cpp
-                             recording.cpp timeline.cpp)
-target_link_libraries(syrinx-decode PRIVATE syrinx_child PkgConfig::FFMPEG)
+                             recording.cpp scanner.cpp timeline.cpp)
+target_link_libraries(syrinx-decode PRIVATE syrinx_child PkgConfig::FFMPEG PkgConfig::YARA)

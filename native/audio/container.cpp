@@ -10,6 +10,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr auto kOggPage = "OggS\0"sv;
+
 bool hasAt(std::string_view bytes, size_t offset, std::string_view magic) {
   return offset <= bytes.size() && bytes.substr(offset).starts_with(magic);
 }
@@ -22,12 +24,12 @@ std::string_view withoutLeadingTags(std::string_view file) {
 }
 
 std::vector<Part> splitOggChain(std::string_view file) {
-  constexpr auto kPage = "OggS\0"sv, kFirstPageOfStream = "OggS\0\2"sv;
+  constexpr auto kFirstPageOfStream = "OggS\0\2"sv;
   std::vector<Part> links;
   size_t start = 0;
   // A link opens with the first page of each of its streams.
   bool opening = true;
-  for (size_t page = 0; page != file.npos; page = file.find(kPage, page + 1)) {
+  for (size_t page = 0; page != file.npos; page = file.find(kOggPage, page + 1)) {
     const bool first = hasAt(file, page, kFirstPageOfStream);
     if (first && !opening) {
       links.push_back({file.substr(start, page - start)});
@@ -50,6 +52,18 @@ size_t id3TagSize(std::string_view bytes) {
   size_t size = 0;
   for (const uint8_t sevenBits : bytes.substr(6, 4)) size = size << 7 | (sevenBits & 0x7f);
   return std::min(bytes.size(), size + kHeaderBytes * (bytes[5] & kHasFooter ? 2 : 1));
+}
+
+std::optional<CutPage> findCutOggPage(std::string_view file) {
+  // The header's last byte counts the segments, whose sizes follow it.
+  constexpr size_t kHeaderBytes = 27;
+  const size_t start = file.rfind(kOggPage);
+  if (start == file.npos || start == 0 || file.size() - start < kHeaderBytes) return std::nullopt;
+  const uint8_t segments = file[start + kHeaderBytes - 1];
+  size_t size = kHeaderBytes + segments;
+  for (const uint8_t segmentSize : file.substr(start + kHeaderBytes, segments)) size += segmentSize;
+  if (start + size <= file.size()) return std::nullopt;
+  return CutPage{start, size};
 }
 
 std::optional<Container> detectContainer(std::string_view file) {

@@ -26,6 +26,12 @@ struct Part {
 // follow only some changes of codec along a chain, and would skip damage in MP3 without saying how much.
 std::vector<Part> splitIntoParts(std::string_view file, Container container);
 
+// The size that the last page of an Ogg file should have had, if the file ends inside that page, and where it starts.
+struct CutPage {
+  size_t start, size;
+};
+std::optional<CutPage> findCutOggPage(std::string_view file);
+
 // The length of the ID3v2 tag that begins these bytes, or 0.
 size_t id3TagSize(std::string_view bytes);
 

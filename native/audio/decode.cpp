@@ -105,6 +105,11 @@ class FileDecoder {
       clock.packetFailed |= result != AVERROR(EAGAIN) && result != AVERROR_EOF;
       if (timeline_.seconds() > kClipSeconds && !std::exchange(isLong_, true)) beginLongJob();
     }
+    // Ogg states no length. All that is known to be missing is a page that was begun, judged at the mean bit rate.
+    if (const auto page = container_ == Container::kOgg ? findCutOggPage(bytes) : std::nullopt) {
+      const double seconds = timeline_.seconds();
+      statedEnd_ = std::max(statedEnd_, seconds + (seconds - start) * page->size / page->start);
+    }
     // WebM states where its longest track ends, and Ogg where its last page does, which may be far from the start.
     const bool statesEnd = container_ == Container::kWebm || container_ == Container::kOgg;
     const bool mayEndSooner = container_ == Container::kOgg || (statesEnd && demuxer.hasOtherTracks());

@@ -95,7 +95,8 @@ std::optional<Reply> answerNext(const Channel& channel, const Handler& handler) 
 
 int serve(int argc, char** argv, const std::function<Handler()>& start) {
   try {
-    if (argc != 3) throw std::invalid_argument("Syrinx starts this program itself, with two caps as its arguments.");
+    if (argc < 3)
+      throw std::invalid_argument("Syrinx starts this program itself, with two caps as its first arguments.");
     confine(std::stoull(argv[1]));
     const time_t jobSeconds = std::stol(argv[2]);
     const Handler handler = start();

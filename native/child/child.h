@@ -26,8 +26,8 @@ struct Reply {
 
 using Handler = std::function<Reply(const Request&)>;
 
-// A child's whole main function. The arguments are the caps: bytes of memory, and processor seconds for each job.
-// `start` runs once under those caps. What a handler throws is sent as the header {"failure": message}.
+// A child's whole main function. The first two arguments are the caps: bytes of memory, and processor seconds for each
+// job. `start` runs once under those caps. What a handler throws is sent as the header {"failure": message}.
 int serve(int argc, char** argv, const std::function<Handler()>& start);
 
 // Lets live work go first for the rest of this job.

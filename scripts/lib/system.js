@@ -14,6 +14,7 @@ const BUILD_PACKAGES = [
   'libavformat-dev',
   'libavutil-dev',
   'libswresample-dev',
+  'libyara-dev',
   'libespeak-ng-dev',
   'nlohmann-json3-dev',
   'libprotozero-dev',

@@ -5,6 +5,8 @@ import { MessageReader, openingOf, type Message } from './messages.js';
 
 export interface Program {
   path: string;
+  /** These follow the two caps. */
+  args?: string[];
   memoryBytes: number;
   /** Processor time for each job, in whole seconds. */
   processorSeconds: number;
@@ -41,7 +43,8 @@ export class Child {
 
   constructor(program: Program) {
     this.#program = program;
-    const child = spawn(program.path, [String(program.memoryBytes), String(program.processorSeconds)], {
+    const caps = [String(program.memoryBytes), String(program.processorSeconds)];
+    const child = spawn(program.path, [...caps, ...(program.args ?? [])], {
       env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
       cwd: '/',
     });

@@ -2,9 +2,11 @@ import { AudioError } from '../audio/decoder.js';
 import { ChildError } from '../children/child.js';
 import { EngineError } from '../engine/index.js';
 import { ServiceError } from '../errors.js';
+import { ScanError } from '../scan/errors.js';
 import { UnspeakableTextError } from '../text/script.js';
 
 const ANSWER_BY_REASON = {
+  malware: { code: 'malware_detected', status: 422 },
   unsupported: { code: 'validation_error', status: 415 },
   unreadable: { code: 'model_rejected', status: 422 },
   damaged: { code: 'model_rejected', status: 422 },
@@ -18,6 +20,9 @@ export function toServiceError(cause: unknown): ServiceError {
   if (cause instanceof AudioError) {
     const { code, status } = ANSWER_BY_REASON[cause.reason];
     return new ServiceError(code, cause.message, { status, cause: cause.cause });
+  }
+  if (cause instanceof ScanError) {
+    return new ServiceError('service_unavailable', 'The upload could not be scanned for malware.', { cause });
   }
   if (cause instanceof UnspeakableTextError) return new ServiceError('model_rejected', cause.message);
   if (cause instanceof EngineError || cause instanceof ChildError) {

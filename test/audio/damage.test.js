@@ -47,11 +47,17 @@ for (const extension of ['wav', 'mp3', 'm4a', 'flac', 'webm']) {
   });
 }
 
-test('Ogg states no length, so one that is cut short is just shorter', async (t) => {
-  const audio = await decode(files.opus.subarray(0, at(files.opus, 0.5)));
-  near(t, audio.seconds, SECONDS / 2, 2);
-  t.is(audio.lostSeconds, 0);
-});
+for (const extension of ['ogg', 'opus']) {
+  test(`${extension} states no length, so a cut shows only inside a page`, async (t) => {
+    const bytes = files[extension];
+    const page = bytes.indexOf('OggS', at(bytes, 0.5));
+    const inside = await decode(bytes.subarray(0, page + 500));
+    near(t, inside.seconds, SECONDS / 2, 2);
+    near(t, inside.lostSeconds, 1, 0.3, 'loss');
+    t.like(await decode(bytes.subarray(0, page)), { seconds: inside.seconds, lostSeconds: 0 });
+    t.is((await decode(bytes)).lostSeconds, 0);
+  });
+}
 
 test('an M4A that has lost its index is unreadable', async (t) => {
   const bytes = await audioFile(sentence, 'm4a');
