@@ -1,5 +1,7 @@
 #include "addon/engine.h"
 
+#include <malloc.h>
+
 #include <unordered_map>
 
 #include "addon/events.h"
@@ -19,7 +21,11 @@ class Loading final : public Task {
  public:
   explicit Loading(std::function<std::unique_ptr<Model>()> load) : load_(std::move(load)) {}
 
-  void step(std::span<Task* const>) override { model = load_(); }
+  void step(std::span<Task* const>) override {
+    model = load_();
+    malloc_trim(0);  // The published weights passed through the heap.
+  }
+
   bool finished() const override { return model != nullptr; }
 
   std::shared_ptr<const Model> model;

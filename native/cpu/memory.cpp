@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kAlignment = 64;
 constexpr size_t kHugePage = 2 << 20;
 constexpr size_t kSmallestPooled = 32 << 10;
-constexpr size_t kMostIdleBytes = 96 << 20;
+constexpr size_t kMostIdleBytes = 64 << 20;
 constexpr size_t kSlabBytes = 32 << 20;
 
 void* aligned(void* start) { return static_cast<std::byte*>(start) + -reinterpret_cast<uintptr_t>(start) % kAlignment; }
@@ -23,13 +23,12 @@ void* aligned(void* start) { return static_cast<std::byte*>(start) + -reinterpre
 // Straight from the system, so that it goes straight back, whatever the state of malloc's arenas.
 class Pages {
  public:
-  explicit Pages(size_t bytes) : bytes_(bytes), mapped_(bytes + (bytes >= kHugePage ? kHugePage : 0)) {
+  explicit Pages(size_t bytes) : bytes_(bytes), mapped_(bytes + kHugePage) {
     base_ = mmap(nullptr, mapped_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base_ == MAP_FAILED) throw std::bad_alloc();
     start_ = base_;
-    if (size_t space = mapped_; mapped_ > bytes) {
-      madvise(std::align(kHugePage, bytes, start_, space), bytes, MADV_HUGEPAGE);
-    }
+    size_t space = mapped_;
+    madvise(std::align(kHugePage, bytes, start_, space), bytes, MADV_HUGEPAGE);
   }
   ~Pages() { munmap(base_, mapped_); }
   Pages(const Pages&) = delete;
@@ -45,32 +44,46 @@ class Pages {
   void* start_;
 };
 
+// Blocks whose sizes are powers of two. Small ones share a huge page: a tile's rows lie far apart, and with small pages
+// each would cost a walk of the page tables.
 class Pool {
  public:
-  std::unique_ptr<Pages> take(size_t bytes) {
+  struct Block {
+    std::shared_ptr<void> memory;
+    size_t size;
+  };
+
+  Block take(size_t size) {
     std::unique_lock lock(mutex_);
     // The newest first: it may still be in a cache.
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](auto& pages) { return pages->size() == bytes; });
-    if (found == idle_.rend()) {
-      lock.unlock();
-      return std::make_unique<Pages>(bytes);
+    const auto found = std::ranges::find(idle_.rbegin(), idle_.rend(), size, &Block::size);
+    if (found != idle_.rend()) {
+      Block block = std::move(*found);
+      idle_.erase(std::next(found).base());
+      idleBytes_ -= size;
+      return block;
     }
-    std::unique_ptr<Pages> pages = std::move(*found);
-    idle_.erase(std::next(found).base());
-    idleBytes_ -= bytes;
-    return pages;
+    lock.unlock();
+    const auto pages = std::make_shared<Pages>(std::max(size, kHugePage));
+    for (size_t at = size; at < pages->size(); at += size) giveBack({{pages, pages->start() + at}, size});
+    return {{pages, pages->start()}, size};
   }
 
-  void giveBack(std::unique_ptr<Pages> pages) {
+  void giveBack(Block block) {
     const std::lock_guard lock(mutex_);
-    idleBytes_ += pages->size();
-    idle_.push_back(std::move(pages));
-    for (; idleBytes_ > kMostIdleBytes; idle_.erase(idle_.begin())) idleBytes_ -= idle_.front()->size();
+    idleBytes_ += block.size;
+    idle_.push_back(std::move(block));
+    // The largest go first, since a small one frees nothing until its neighbours have gone too.
+    while (idleBytes_ > kMostIdleBytes) {
+      const auto largest = std::ranges::max_element(idle_, {}, &Block::size);
+      idleBytes_ -= largest->size;
+      idle_.erase(largest);
+    }
   }
 
  private:
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Pages>> idle_;
+  std::vector<Block> idle_;
   size_t idleBytes_ = 0;
 };
 
@@ -83,8 +96,8 @@ std::shared_ptr<void> allocateWorking(size_t bytes) {
     return {block, aligned(block.get())};
   }
   static Pool& pool = *new Pool;  // Never destroyed: threads may still be at work while the process exits.
-  Pages* const pages = pool.take(std::bit_ceil(bytes)).release();
-  return {pages->start(), [pages](void*) { pool.giveBack(std::unique_ptr<Pages>(pages)); }};
+  Pool::Block block = pool.take(std::bit_ceil(bytes));
+  return {block.memory.get(), [block](void*) mutable { pool.giveBack(std::move(block)); }};
 }
 
 std::shared_ptr<void> allocateLasting(size_t bytes) {

@@ -1,6 +1,7 @@
 #include "models/kokoro/kokoro.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "models/kokoro/forecast.h"
@@ -14,6 +15,7 @@ constexpr int kRevision = 1;
 constexpr int kFirstHurriedWindow = 20;
 constexpr int kLargestWindow = 200;
 constexpr int kFadeSamples = kSynthesisRate / 200;
+constexpr float kAudible = 0.001f;  // -60 dB.
 
 class Kokoro final : public Synthesizer {
  public:
@@ -98,13 +100,20 @@ class Synthesis final : public Task {
     next_ = frames.end;
     window_ = std::min(2 * window_, kLargestWindow);
     finished_ = next_ == spoken_.end;
-    if (frames.begin == spoken_.begin) fade(audio_.begin());
+    if (frames.begin == spoken_.begin) startAtOnset();
     if (finished_) fade(audio_.rbegin());
+  }
+
+  // Looks no further than the smallest window, so that the result is the same however the sentence is cut.
+  void startAtOnset() {
+    const auto limit = audio_.begin() + std::min<size_t>(audio_.size(), kFirstHurriedWindow * kSamplesPerFrame);
+    const auto onset = std::find_if(audio_.begin(), limit, [](float sample) { return std::abs(sample) > kAudible; });
+    if (onset != limit && onset - audio_.begin() > kFadeSamples) audio_.erase(audio_.begin(), onset - kFadeSamples);
+    fade(audio_.begin());
   }
 
   // The cut ends are very quiet, but next to digital silence even they could tick.
   static void fade(auto sample) {
-    static_assert(kFadeSamples <= kSamplesPerFrame);
     for (int at = 0; at < kFadeSamples; ++at) *sample++ *= static_cast<float>(at) / kFadeSamples;
   }
 

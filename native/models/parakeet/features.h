@@ -4,13 +4,15 @@
 
 namespace syrinx::parakeet {
 
-// Log-mel frames, 100 a second, with each bin normalised over the recording: transformers' ParakeetFeatureExtractor.
+// transformers' ParakeetFeatureExtractor.
 class Features {
  public:
   Features(Ops& ops, int melBins);
 
-  // Takes at least two hops of samples.
-  Tensor extract(std::span<const float> samples) const;
+  // 100 frames a second. Takes at least two hops of samples.
+  Tensor logMel(std::span<const float> samples) const;
+  // Each bin, over the whole recording.
+  Tensor normalize(const Tensor& mel) const;
 
  private:
   Ops& ops_;

@@ -28,12 +28,12 @@ Subsampling::Subsampling(Loader& loader, const Config& config) : ops_(loader.ops
   int width = divideUp(config.melBins, 2);
   for (int layer = 2; Separable & stage : rest_) {
     stage.depthwise = loadHalving(loader, layer, channels, width);
-    stage.pointwise = loader.filter(layerName(layer + 1), {channels, channels}, Arithmetic::kHalf);
+    stage.pointwise = loader.filter(layerName(layer + 1), {channels, channels}, Arithmetic::kInt8);
     width = divideUp(width, 2);
     layer += 3;
   }
   const std::string name = kPrefix + "linear";
-  projection_ = loader.filter(name, {width * channels, config.channels}, Arithmetic::kHalf, [&] {
+  projection_ = loader.filter(name, {width * channels, config.channels}, Arithmetic::kInt8, [&] {
     // The reference flattens channel by channel, and we position by position.
     const std::vector<float> published = loader.read(name + ".weight", {config.channels, channels * width});
     FilterWeights reordered{{}, loader.read(name + ".bias", {config.channels})};
@@ -45,15 +45,16 @@ Subsampling::Subsampling(Loader& loader, const Config& config) : ops_(loader.ops
 }
 
 // The first layer's output is 32 times its input, so this goes a window at a time to stay in cache.
-Tensor Subsampling::apply(const Tensor& features) const {
+Tensor Subsampling::apply(const Tensor& features, std::span<const int> frames) const {
   constexpr int kWindow = 16;
-  const int frames = divideUp(features.rows(), kSubsampling);
-  const Tensor flat = ops_.allocate(frames, projection_->shape.inputs);
-  for (int begin = 0; begin < frames; begin += kWindow) {
-    const Span wanted{begin, std::min(begin + kWindow, frames)};
+  const Tensor flat = ops_.allocate(static_cast<int>(frames.size()), projection_->shape.inputs);
+  for (int done = 0, count; done < flat.rows(); done += count) {
+    const int begin = frames[done];
+    for (count = 1; count < kWindow && done + count < flat.rows() && frames[done + count] == begin + count;) ++count;
     const int first = std::max(begin - 1, 0);  // A frame also sees most of the one before it.
-    const Span mel = Span{first * kSubsampling, wanted.end * kSubsampling}.within({0, features.rows()});
-    ops_.copy(convolve(features.sliceRows(mel)).sliceRows(wanted.shifted(-first)), flat.sliceRows(wanted));
+    const Span mel = Span{first * kSubsampling, (begin + count) * kSubsampling}.within({0, features.rows()});
+    const Tensor window = convolve(features.sliceRows(mel));
+    ops_.copy(window.sliceRows({begin - first, window.rows()}), flat.sliceRows({done, done + count}));
   }
   return ops_.convolve(flat, projection_);
 }

@@ -12,7 +12,8 @@ class Subsampling {
  public:
   Subsampling(Loader& loader, const Config& config);
 
-  Tensor apply(const Tensor& features) const;
+  // Gives only the listed frames, which are in order.
+  Tensor apply(const Tensor& features, std::span<const int> frames) const;
 
  private:
   struct Separable {
