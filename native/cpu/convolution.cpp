@@ -117,11 +117,11 @@ class Convolution {
     const int width = filter_.panelWidth;
     const Span channels = Span{0, width}.shifted(panel * width).within({0, y_.channels()});
     const Block sums{threadScratch(Product::kMostRows * width), tile.rows.size(), channels.size(), width};
-    product.run(
-        {product.paddedRows(sums.rows), stagedRow(tile.staged), filter_.panel(panel).data(), sums.data, upcoming});
-
-    const Block out = Block::of(y_, tile.rows, channels);
-    const Block residual = fusion_.residual ? Block::of(fusion_.residual, tile.rows, channels) : out;
+    const Block destinations[] = {Block::of(y_, tile.rows, channels),
+                                  Block::of(fusion_.residual ? fusion_.residual : y_, tile.rows, channels)};
+    const auto& [out, residual] = destinations;
+    product.run({product.paddedRows(sums.rows), stagedRow(tile.staged), filter_.panel(panel).data(), sums.data,
+                 upcoming, std::span(destinations, fusion_.residual ? 2 : 1)});
     const Finish finish{
         .bias = filter_.bias() + channels.begin,
         .weightSteps = filter_.arithmetic == Arithmetic::kInt8 ? filter_.weightSteps() + channels.begin : nullptr,

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/filter.h"
+#include "cpu/block.h"
 
 namespace syrinx::cpu {
 
@@ -32,8 +33,9 @@ class Product {
     const void* input;
     const void* weights;
     void* sums;
-    // Weights that this thread will want soon, which may be fetched meanwhile.
+    // What this thread will want soon, and may fetch meanwhile: more weights, and the rows that the sums go on to.
     std::span<const std::byte> upcoming;
+    std::span<const Block> destinations;
   };
 
   virtual ~Product() = default;

@@ -28,21 +28,21 @@ struct Lookahead {
   size_t step;
 };
 
-struct Block {
+struct Operands {
   const uint8_t* input;
   const int8_t* weights;
   int32_t* sums;
 };
 
 template <int kCount>
-__attribute__((target("avx512f,avx512vnni"))) void multiplyRows(const ProductShape& shape, Block block,
+__attribute__((target("avx512f,avx512vnni"))) void multiplyRows(const ProductShape& shape, Operands operands,
                                                                 Lookahead& ahead) {
   __m512i sums[kCount][kVectors] = {};
   const size_t rowStep = shape.stride * shape.inputs, step = ahead.step;
   const char* next = ahead.next;
-  const int8_t* weights = block.weights;
+  const int8_t* weights = operands.weights;
   for (int tap = 0; tap < shape.taps; ++tap) {
-    const uint8_t* input = block.input + tap * shape.dilation * shape.inputs;
+    const uint8_t* input = operands.input + tap * shape.dilation * shape.inputs;
     for (const uint8_t* end = input + shape.inputs; input < end; input += kGroup, weights += kGroup * kColumns) {
       _mm_prefetch(next, _MM_HINT_T1);
       next += step;
@@ -64,7 +64,13 @@ __attribute__((target("avx512f,avx512vnni"))) void multiplyRows(const ProductSha
 #pragma GCC unroll 6
   for (int row = 0; row < kCount; ++row) {
     for (int at = 0; at < kVectors; ++at)
-      _mm512_storeu_si512(block.sums + row * shape.outputs + 16 * at, sums[row][at]);
+      _mm512_storeu_si512(operands.sums + row * shape.outputs + 16 * at, sums[row][at]);
+  }
+}
+
+void fetch(const Block& block, Span rows, int first) {
+  for (int row = rows.begin; row < rows.end; ++row) {
+    for (int at = 0; at < kVectors; ++at) _mm_prefetch(block.row(row) + first + 16 * at, _MM_HINT_T1);
   }
 }
 
@@ -104,10 +110,11 @@ class VnniProduct final : public Product {
       // Passes of nearly equal size, since one of a row or two would leave the processor waiting.
       for (int pass = 0, row = 0; pass < passes; ++pass) {
         const int count = (tile.rows - row) / (passes - pass);
-        const Block block{static_cast<const uint8_t*>(tile.input) + row * shape_.stride * shape_.inputs,
-                          static_cast<const int8_t*>(tile.weights) + first * depth_,
-                          static_cast<int32_t*>(tile.sums) + row * shape_.outputs + first};
-        kByRows[count - 1](shape_, block, ahead);
+        const Operands operands{static_cast<const uint8_t*>(tile.input) + row * shape_.stride * shape_.inputs,
+                                static_cast<const int8_t*>(tile.weights) + first * depth_,
+                                static_cast<int32_t*>(tile.sums) + row * shape_.outputs + first};
+        for (const Block& destination : tile.destinations) fetch(destination, {row, row + count}, first);
+        kByRows[count - 1](shape_, operands, ahead);
         row += count;
       }
     }

@@ -43,6 +43,10 @@ HWY_INLINE Extremes extremes(const float* values, int count) {
   auto low = Set(Full(), values[0]), high = low;
   const auto include = [&](auto value) HWY_ATTR { low = Min(low, value), high = Max(high, value); };
   int index = 0;
+  for (; index + 2 * kLanes <= count; index += 2 * kLanes) {  // In pairs, to halve the chain of dependent steps.
+    const auto one = LoadU(Full(), values + index), other = LoadU(Full(), values + index + kLanes);
+    low = Min(low, Min(one, other)), high = Max(high, Max(one, other));
+  }
   for (; index + kLanes <= count; index += kLanes) include(LoadU(Full(), values + index));
   for (; index < count; ++index) include(Set(Full(), values[index]));
   return {GetLane(MinOfLanes(Full(), low)), GetLane(MaxOfLanes(Full(), high))};

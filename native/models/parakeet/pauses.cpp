@@ -32,7 +32,8 @@ Pauses::Pauses(Ops& ops, int melBins) : ops_(ops) {
     }
     return FilterWeights{weights};
   };
-  const FilterShape shape{.inputs = melBins, .outputs = kBands, .taps = kSubsampling, .stride = kSubsampling, .padding = 0};
+  const FilterShape shape{
+      .inputs = melBins, .outputs = kBands, .taps = kSubsampling, .stride = kSubsampling, .padding = 0};
   bandLevels_ = ops.prepare(shape, Arithmetic::kFp32, averages, {});
 }
 
