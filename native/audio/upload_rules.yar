@@ -58,8 +58,8 @@ rule archive {
 rule script {
   strings:
     $shebang = /#! ?(\/usr(\/local)?)?\/bin\/(env (-S )?)?[a-z][a-z0-9.]{1,15}( -[a-zA-Z]{1,8}){0,3} ?\r?\n[\t\r\n -~]{4}/
-    $php = /<\?php\s[\t\r\n -~]{0,200}[a-z_]{2} ?[(=;$"'][\t\r\n -~]{2}/ nocase
-    $html_opening = /<script(\s[ -~]{1,200})?>/ nocase
+    $php = /<\?php\s{1,40}(\$[a-z_]|@?[a-z_][a-z0-9_]{1,40} ?\(|\/[\/*]|(echo|include|require)[ _])[\t\r\n -~]{4}/ nocase
+    $html_opening = /<script[\s>]/ nocase
     $html_closing = "</script>" nocase
     $batch = /@echo off\r?\n[\t\r\n -~]{4}/ nocase
     $powershell = /powershell(\.exe)? [ -~]{0,100}-e(nc|ncodedcommand)? [a-z0-9+\/]{24}/ nocase

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { announce, ask, run } from './shell.js';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { announce, ask, ROOT, run } from './shell.js';
 
 const BUILD_PACKAGES = [
   'g++',
@@ -19,7 +20,14 @@ const BUILD_PACKAGES = [
   'nlohmann-json3-dev',
   'libprotozero-dev',
 ];
-const TEST_PACKAGES = ['doctest-dev', 'clang-format', 'ffmpeg', 'espeak-ng'];
+const TEST_PACKAGES = [
+  'doctest-dev',
+  'clang-format',
+  'ffmpeg',
+  'espeak-ng',
+  'libclamav-dev', // brings clamd's library, whose own name changes with each release
+];
+const CLAMD_FOLDER = join(ROOT, 'build/clamav');
 
 const OLDEST_RELEASE = { debian: 12, ubuntu: 24.04 };
 
@@ -69,9 +77,7 @@ export const howToInstall = (packages) =>
 /** sudo can ask for a password only on a terminal. */
 const canSudo = () => ask('sudo', process.stdin.isTTY ? ['--version'] : ['-n', 'true']).ok;
 
-export function installSystemPackages(options) {
-  const packages = missingSystemPackages(options);
-  if (packages.length === 0) return;
+function aptInstall(packages) {
   const isRoot = process.getuid() === 0;
   if (!isRoot && !canSudo()) throw new Error(howToInstall(packages));
 
@@ -84,4 +90,21 @@ export function installSystemPackages(options) {
   } catch (cause) {
     throw new Error(`${cause.message}\n${howToInstall(packages)}`, { cause });
   }
+}
+
+/** Installing clamd's package would start two services, one of which downloads signatures. So it is only unpacked. */
+function unpackClamd() {
+  if (findClamd()) return;
+  announce('Unpacking clamd for the tests');
+  mkdirSync(CLAMD_FOLDER, { recursive: true });
+  const script = 'cd "$0" && apt-get -qq download clamav-daemon && dpkg-deb --extract *.deb . && rm *.deb';
+  run('sh', ['-c', script, CLAMD_FOLDER]);
+}
+
+export const findClamd = () => [CLAMD_FOLDER, '/'].map((root) => join(root, 'usr/sbin/clamd')).find(existsSync);
+
+export function installSystemPackages({ developer }) {
+  const packages = missingSystemPackages({ developer });
+  if (packages.length > 0) aptInstall(packages);
+  if (developer && !process.env.SYRINX_SKIP_SYSTEM_PACKAGES) unpackClamd();
 }

@@ -13,3 +13,10 @@ export async function refused(t, reason, bytes, options) {
 export function near(t, actual, expected, tolerance, label = 'value') {
   t.true(Math.abs(actual - expected) <= tolerance, `${label} is ${actual}, not within ${tolerance} of ${expected}`);
 }
+
+/** A decoder of the test's own. */
+export function decoderWith(t, options) {
+  const own = new AudioDecoder(options);
+  t.teardown(() => own.close());
+  return own;
+}
