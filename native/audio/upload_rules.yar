@@ -62,7 +62,7 @@ rule script {
     $html_opening = /<script[\s>]/ nocase
     $html_closing = "</script>" nocase
     $batch = /@echo off\r?\n[\t\r\n -~]{4}/ nocase
-    $powershell = /powershell(\.exe)? [ -~]{0,100}-e(nc|ncodedcommand)? [a-z0-9+\/]{24}/ nocase
+    $powershell = /powershell(\.exe)?( -[a-z]{1,16}( [a-z]{1,12})?){0,6} -e(nc|ncodedcommand)? [a-z0-9+\/]{24}/ nocase
     $windows_script_host = /Object ?\( ?["']WScript\.Shell["']/ nocase
   condition:
     all of ($html_*) or any of ($shebang, $php, $batch, $powershell, $windows_script_host)

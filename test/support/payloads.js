@@ -69,7 +69,9 @@ export const PAYLOADS = {
     PHP: Buffer.from('<?php exit(0); ?>'),
     'a script element': Buffer.from('<SCRIPT type="module">void 0</SCRIPT>'),
     'a batch file': Buffer.from('@ECHO OFF\r\nexit\r\n'),
-    PowerShell: Buffer.from(`powershell -enc ${Buffer.from('exit 0 # done', 'utf16le').toString('base64')}`),
+    PowerShell: Buffer.from(
+      `powershell.exe -NoProfile -w hidden -enc ${Buffer.from('exit 0 # done', 'utf16le').toString('base64')}`,
+    ),
     VBScript: Buffer.from('Set shell = CreateObject("WScript.Shell")'),
   },
 };
