@@ -15,10 +15,25 @@ constexpr double kTurn = 2 * std::numbers::pi;
 // The mix takes this many samples in a row, each harmonic's side by side, because one output would waste the vectors.
 constexpr int kGroup = 16;
 
+// Where there is no pitch the source is constant, and the angles of its empty bins would be those of rounding errors,
+// which differ between processors and change the sound of consonants. A faint floor gives them ONNX Runtime's.
+constexpr float kFloor = 4e-7f;
+constexpr float kFloorAngles[kBins] = {1.571f, -1.571f, 2.490f,  -2.125f, 0.793f, -2.129f,
+                                       0.173f, 2.927f,  -1.345f, 2.736f,  -1.547f};
+
+Pointwise addFloor(Ops& ops, float (*component)(float)) {
+  std::vector<float> floor(kPaddedBins);
+  std::ranges::transform(kFloorAngles, floor.begin(), [&](float angle) { return kFloor * component(angle); });
+  return {.shift = ops.upload(floor, kPaddedBins)};
+}
+
 }  // namespace
 
 Excitation::Excitation(Loader& loader)
-    : ops_(loader.ops()), stft_(ops_, hannWindow(kWindow, kWindow), kWindow, kHop, kPaddedBins) {
+    : ops_(loader.ops()),
+      stft_(ops_, hannWindow(kWindow, kWindow), kWindow, kHop, kPaddedBins),
+      realFloor_(addFloor(ops_, cosf)),
+      imaginaryFloor_(addFloor(ops_, sinf)) {
   mix_ = loader.filter("excitation", {kHarmonics * kGroup, kGroup}, Arithmetic::kFp32, [&] {
     const auto shares = loader.read("/decoder/decoder/generator/m_source/l_linear/MatMul:1", {kHarmonics});
     const float bias = loader.read("decoder.decoder.generator.m_source.l_linear.bias", {1})[0];
@@ -66,7 +81,9 @@ Tensor Excitation::spectrum(const Track& track, Span rows) const {
   }
   const Tensor mixed = ops_.convolveFused(ops_.upload(phases, kHarmonics * kGroup), mix_,
                                           {.before = {Activation::kSin}, .after = {Activation::kTanh}});
-  const auto [real, imaginary] = stft_.transform(mixed.reshaped(1).sliceRows({0, count}));
+  const Stft::Spectrum bare = stft_.transform(mixed.reshaped(1).sliceRows({0, count}));
+  const Tensor real = ops_.pointwise(bare.real, realFloor_),
+               imaginary = ops_.pointwise(bare.imaginary, imaginaryFloor_);
   return ops_.joinChannels(
       {ops_.combine(real, Combination::kMagnitude, imaginary), ops_.combine(real, Combination::kAngle, imaginary)});
 }

@@ -35,6 +35,7 @@ class Excitation {
   Ops& ops_;
   Filter mix_;
   Stft stft_;
+  Pointwise realFloor_, imaginaryFloor_;
 };
 
 }  // namespace syrinx::kokoro
