@@ -14,6 +14,7 @@ const NAMED_ACCENTS = /[ƀ-ɏḀ-ỿ]|(?<!\p{L})[À-ſ](?!\p{L})/gu;
 const REWRITES: [RegExp, string][] = [
   [/\r\n|[\r\v\u0085\u2028]/g, '\n'],
   [/[\f\u2029]/g, '\n\n'],
+  [/\u00AD(?=\n)/g, '-'],
   [/\u200B/g, ' '],
   [/[#*\d]\uFE0F?\u20E3/g, ' '],
   [/[\p{Cf}\p{M}]/gu, ''],

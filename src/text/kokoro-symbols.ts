@@ -67,6 +67,15 @@ const BRITISH: Table = {
 /** The last vowel of "happy", but not of "the" or of a diphthong. */
 const HAPPY_VOWEL = /(?<![ð^ˈˌ])ɪ(?= |$)/g;
 
+/** espeak-ng reads "II" as "roman two". It stresses the real word "Roman" more. */
+const ROMAN_NUMERAL_LABEL = /(?<!\S)ɹˌ[oə]\^ʊmən /g;
+
+/** espeak-ng makes one unstressed word of "I am", in which Kokoro swallows the "I". */
+const I_BEFORE_AM = /(?<!\S)a\^ɪ(?=[ˈˌ]?[ɐæa]m(?!\S))/g;
+
+/** Kokoro knows this vowel only in "a", "an" and "am". */
+const WEAK_WORD = /^ɐ[nm]?$/;
+
 function translator(dialect: Table): (ipa: string) => string {
   const table = new Map(Object.entries({ ...ENGLISH, ...dialect }));
   const sequences = [...table.keys()].sort((a, b) => b.length - a.length).map((key) => key.replace('^', '\\^'));
@@ -83,8 +92,12 @@ const TRANSLATORS = { 'en-US': translator(AMERICAN), 'en-GB': translator(BRITISH
 
 /** Rewrites espeak-ng's IPA in the symbols that Kokoro v1.0 was trained on. Throws rather than drop a sound. */
 export function toKokoroSymbols(ipa: string, language: Language): string {
-  const words = ipa.replace(HAPPY_VOWEL, 'i').split(' ').filter(Boolean);
-  // Kokoro knows this vowel only in the articles.
-  const translate = (word: string) => (word === 'ɐ' || word === 'ɐn' ? word : TRANSLATORS[language](word));
+  const words = ipa
+    .replace(ROMAN_NUMERAL_LABEL, '')
+    .replace(I_BEFORE_AM, 'ˌa^ɪ ')
+    .replace(HAPPY_VOWEL, 'i')
+    .split(' ')
+    .filter(Boolean);
+  const translate = (word: string) => (WEAK_WORD.test(word) ? word : TRANSLATORS[language](word));
   return words.map(translate).join(' ').replace(/ɹɹ+/g, 'ɹ');
 }

@@ -1,3 +1,4 @@
+import { respell } from './respell.js';
 import { abbreviationEndsAt } from './sentences.js';
 
 /** Words that espeak-ng reads in one breath, and the punctuation mark after them, which it would drop. */
@@ -25,7 +26,7 @@ export function phrasesOf(sentence: string): Phrase[] {
   const phrases: Phrase[] = [];
   let start = 0;
   const add = (end: number, mark: string) => {
-    phrases.push({ words: avoidEspeakFaults(text.slice(start, end)).trim(), mark });
+    phrases.push({ words: avoidEspeakFaults(respell(text.slice(start, end))).trim(), mark });
     start = end + 1;
   };
   for (const { 0: mark, index } of text.matchAll(MARK)) {
@@ -44,7 +45,8 @@ function avoidEspeakFaults(words: string): string {
 
 function lowerShouting(sentence: string): string {
   if (!/\p{Ll}/u.test(sentence) && sentence.includes(' ')) return lower(sentence);
-  return sentence.replace(SHOUTING, lower);
+  // Capitals with only commas between them are a list of initials.
+  return sentence.replace(SHOUTING, (words) => (/[^,] /.test(words) ? lower(words) : words));
 }
 
 /** espeak-ng reads a small "i" as the letter. */

@@ -40,7 +40,9 @@ function* unwrap(paragraph: string): Generator<string> {
   for (const [index, line] of lines.entries()) {
     joined += line.replace(BULLET, '');
     const next = lines[index + 1];
-    if (next !== undefined && runsOn(line, next, width)) {
+    if (next !== undefined && breaksWord(line, next)) {
+      joined = joined.slice(0, -1);
+    } else if (next !== undefined && runsOn(line, next, width)) {
       joined += ' ';
     } else {
       yield joined;
@@ -49,9 +51,14 @@ function* unwrap(paragraph: string): Generator<string> {
   }
 }
 
+/** As in print, but not as in "pre- and post-war". */
+function breaksWord(line: string, next: string): boolean {
+  return /\p{Ll}-$/u.test(line) && /^(?!(?:and|or|to) )\p{Ll}/u.test(next);
+}
+
 function runsOn(line: string, next: string, width: number): boolean {
   if (BULLET.test(next) || LIST_NUMBER.test(next)) return false;
-  if (/(?:,|\b(?:a|an|the|of|to|and|or|in|with))$/.test(line)) return true;
+  if (/(?:,|[\p{L}\d]-|\b(?:a|an|the|of|to|and|or|in|with))$/u.test(line)) return true;
   if (/^\p{Ll}/u.test(next) && line.split(' ', 4).length === 4) return true;
   if (opensSentence(next) && !/^I\b/.test(next) && /\p{Ll}/u.test(line)) return false;
   const nextWord = next.split(' ', 1)[0] ?? '';

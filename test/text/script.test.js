@@ -61,6 +61,41 @@ test('capitals are read as words, and initials as letters', async (t) => {
   t.regex(await said('She works in IT'), /ˌItˈi/);
 });
 
+for (const [written, spoken] of [
+  ['Ms. Lee met Lt. Col. Hart and Sgt Price', 'Miz Lee met Lieutenant Colonel Hart and Sergeant Price'],
+  ['From St. Kilda to Mt. Hood', 'From Saint Kilda to Mount Hood'],
+  ['the Baker St. Irregulars', 'the Baker Street Irregulars'],
+  ['cats vs. dogs', 'cats versus dogs'],
+  ['See No. 5', 'See number 5'],
+  ['approx. .25 inches', 'approximately 0.25 inches'],
+  ['World War II ended', 'World War two ended'],
+  ['Chapter XIV', 'Chapter fourteen'],
+]) {
+  test(`"${written}" is read as a person would`, async (t) => {
+    for (const language of Object.keys(SYMBOLS))
+      t.is(await said(written, { language }), await said(spoken, { language }));
+  });
+}
+
+test('words that only look like those are left alone', async (t) => {
+  t.regex(await said('Gen Z'), /^ʤˈɛn /);
+  t.regex(await said('the Holy Roman Empire'), / ɹˈOmən /);
+  t.regex(await said('Gone With A Smile'), / ɐ /);
+});
+
+test('"I am" is two words', async (t) => {
+  for (const language of Object.keys(SYMBOLS)) {
+    t.regex(await said('I am a nurse', { language }), /^ˌI ɐm ɐ /);
+    t.regex(await said('Here I am', { language }), / ˌI ˈ[æa]m\.$/);
+  }
+});
+
+test('letters are letters in a list of initials and in "plan A"', async (t) => {
+  t.regex(await said('Made for the US, UK, EU and Japan'), / jˌuˈɛs, /);
+  t.regex(await said('He needs an IV drip'), /Ivˈi /);
+  t.regex(await said('Plan A is good'), / ˈA /);
+});
+
 test('text reads the same however it was typed or saved', async (t) => {
   const clean = await linesOf('"It\'s a fine café," he said - twice...\n\nYes.');
   for (const text of [

@@ -48,6 +48,11 @@ test('prose reads the same at any width of wrapping', (t) => {
   }
 });
 
+test('a hyphen at the end of a line ends no sentence', (t) => {
+  t.deepEqual(cut('A fine exam-\r\nple of ty\u00AD\npography.'), ['A fine example of typography.']);
+  t.deepEqual(cut('Both pre-\nand post-war, Anglo-\nSaxon'), ['Both pre- and post-war, Anglo- Saxon']);
+});
+
 test('a blank line ends a paragraph', (t) => {
   const sentences = [...sentencesOf(cleanText('One. Two\r\n \t\r\n\r\nthree'))];
   t.deepEqual(
