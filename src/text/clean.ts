@@ -1,10 +1,12 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /** The text is in a script that the voice cannot speak. */
 export class UnspeakableTextError extends Error {
   override readonly name = 'UnspeakableTextError';
 }
 
-/** Styled, joined and full-width forms of plain letters and digits. */
-const COMPATIBILITY_FORMS = /[Ĳĳŉ\uFB00-\uFB06\uFF01-\uFF5E\u{1D400}-\u{1D7FF}]+/gu;
+/** Styled, joined and full-width forms of plain letters and digits, and units and Roman numerals in one character. */
+const COMPATIBILITY_FORMS = /[Ĳĳŉ℃℉Ⅰ-ⅿ㎀-㏟\uFB00-\uFB06\uFF01-\uFF5E\u{1D400}-\u{1D7FF}]+/gu;
 /** A Greek letter by itself is a symbol, which English reads by its name. */
 const FOREIGN_LETTERS = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Common}]+|\p{sc=Greek}{2,}/gu;
 /** espeak-ng names the accents of rare letters, and of any that stands alone. */
@@ -20,7 +22,9 @@ const REWRITES: [RegExp, string][] = [
   [/[\p{Cf}\p{M}]/gu, ''],
   [/[‘’‚‛ʼ`´]/g, "'"],
   [/[“”„‟«»「」]/g, '"'],
+  [/(?<=\d ?)−(?= ?\d)/g, ' minus '],
   [/[‐‑−]|(?<=\S)[‒–](?=\S)/g, '-'],
+  [/№/g, ' number '],
   [/。/g, '. '],
   [/、/g, ', '],
   [/‼/g, '!'],
@@ -37,7 +41,9 @@ const REWRITES: [RegExp, string][] = [
 
 /** Gives one plain form to all the ways of typing and saving a text. Emoji and stray foreign words become spaces. */
 export function cleanText(raw: string): string {
-  const text = raw.replace(COMPATIBILITY_FORMS, (form) => form.normalize('NFKC')).normalize('NFC');
+  const text = stripVTControlCharacters(raw)
+    .replace(COMPATIBILITY_FORMS, (form) => form.normalize('NFKC'))
+    .normalize('NFC');
   if (count(text, FOREIGN_LETTERS) > count(text, /\p{sc=Latin}+/gu)) {
     throw new UnspeakableTextError('Most of the text is in a script that this voice cannot speak. It reads English.');
   }

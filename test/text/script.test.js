@@ -69,6 +69,9 @@ for (const [written, spoken] of [
   ['See No. 5', 'See number 5'],
   ['approx. .25 inches', 'approximately 0.25 inches'],
   ['World War II ended', 'World War two ended'],
+  ['Room № 6 is at 20℃', 'Room number 6 is at 20°C'],
+  ['Part Ⅳ weighs 5 ㎏', 'Part four weighs 5 kg'],
+  ['5 − 3', '5 minus 3'],
   ['Chapter XIV', 'Chapter fourteen'],
 ]) {
   test(`"${written}" is read as a person would`, async (t) => {
@@ -101,6 +104,7 @@ test('text reads the same however it was typed or saved', async (t) => {
   for (const text of [
     '\uFEFF“It’s a fine café,” he said – twice…\r\n\r\nYes.\r\n',
     '"It\'s\u00A0a\t ﬁne cafe\u0301," he said\u2014twice. . .\u2029Ｙｅｓ．',
+    '\x1B[1;32m"It\'s a fine café,"\x1B[0m he said - twice...\n\nYes.',
     '\0"It\'s a fi\u00ADne\u0001 café," 👩🏽‍🚀 he said -- twice...\r\rYes. 🇳🇴 1️⃣',
   ]) {
     t.deepEqual(await linesOf(text), clean);
