@@ -1,10 +1,17 @@
 const STATUS_BY_CODE = {
   validation_error: 400,
   unauthorized: 401,
+  insufficient_balance: 402,
+  forbidden: 403,
+  ip_not_allowed: 403,
   not_found: 404,
   method_not_allowed: 405,
+  conflict: 409,
   model_rejected: 422,
   malware_detected: 422,
+  rate_limited: 429,
+  quota_exceeded: 429,
+  concurrency_limit_exceeded: 429,
   internal_error: 500,
   endpoint_unavailable: 502,
   service_unavailable: 503,
@@ -12,10 +19,14 @@ const STATUS_BY_CODE = {
 
 export type ErrorCode = keyof typeof STATUS_BY_CODE;
 
+export const ERROR_CODES = Object.keys(STATUS_BY_CODE) as ErrorCode[];
+
 interface ServiceErrorOptions extends ErrorOptions {
   /** For a code that has several statuses. */
   status?: number;
   retryAfterSeconds?: number;
+  /** The address that an allowlist refused, or null if it is unknown. */
+  clientIp?: string | null;
 }
 
 /** A failure that the caller may be told about. Each adapter words it in its own envelope. */
@@ -23,6 +34,7 @@ export class ServiceError extends Error {
   override readonly name = 'ServiceError';
   readonly status: number;
   readonly retryAfterSeconds: number | undefined;
+  readonly clientIp: string | null | undefined;
 
   constructor(
     readonly code: ErrorCode,
@@ -32,6 +44,7 @@ export class ServiceError extends Error {
     super(message, options);
     this.status = options.status ?? STATUS_BY_CODE[code];
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.clientIp = options.clientIp;
   }
 }
 

@@ -1,8 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
 import { z } from 'zod';
+import { parseRange } from './accounts/addresses.js';
+import type { Limits } from './accounts/limits.js';
 
 export const MEGABYTE = 2 ** 20;
+export const GIGABYTE = 2 ** 30;
 
 const userFolders = envPaths('syrinx', { suffix: '' });
 
@@ -21,6 +26,23 @@ const wholeNumber = (least: number, most: number) =>
   number(`a whole number from ${least} to ${most}`, (n) => Number.isInteger(n) && n >= least && n <= most);
 
 const amount = (most: number) => number(`a number above 0 and at most ${most}`, (n) => n > 0 && n <= most);
+
+const amountOrZero = (most: number) => number(`a number from 0 to ${most}`, (n) => n >= 0 && n <= most);
+
+/** Items separated by commas. `parse` gives nothing for one that it cannot read. */
+function listOf<T>(expected: string, parse: (item: string) => T | undefined) {
+  return z
+    .string()
+    .transform((text) => text.split(',').map((item) => parse(item.trim())))
+    .refine((items) => !items.includes(undefined), { error: `must be ${expected}, separated by commas` })
+    .transform((items) => items as T[])
+    .default([]);
+}
+
+function parsePrice(item: string): [string, number] | undefined {
+  const [, model, price] = /^(\S+?) *= *(\d{1,6}(?:\.\d{1,6})?)$/.exec(item) ?? [];
+  return model === undefined ? undefined : [model, Number(price)];
+}
 
 const oneOf = <const T extends readonly string[]>(values: T) =>
   z.enum(values, { error: `must be one of ${values.join(', ')}` });
@@ -52,11 +74,48 @@ const environmentSchema = z.object({
   SYRINX_UPLOAD_MEMORY_MB: amount(1_000_000).default(1024),
   SYRINX_ORGANISATION_SHARE: amount(1).default(0.75),
   SYRINX_STALL_SECONDS: amount(DAY_SECONDS).default(30),
+
+  SYRINX_TRUSTED_PROXIES: listOf('addresses or CIDR ranges', parseRange),
+  SYRINX_REQUESTS_PER_MINUTE: wholeNumber(1, 1e9).default(300),
+  SYRINX_REQUESTS_PER_DAY: wholeNumber(1, 1e9).default(100_000),
+  SYRINX_AUDIO_MINUTES_PER_MINUTE: amount(1e6).optional(),
+  SYRINX_AUDIO_MINUTES_PER_DAY: amount(1e6).optional(),
+  SYRINX_CONCURRENCY: wholeNumber(1, 1e9).default(10),
+  SYRINX_DISCOVERY_PER_MINUTE: wholeNumber(1, 1e9).default(600),
+  SYRINX_MAX_KEYS: wholeNumber(1, 1e6).default(100),
+
+  SYRINX_CURRENCY: z.string().trim().max(16, 'must be at most 16 characters').default('USD'),
+  SYRINX_PRICES: listOf('prices such as kokoro-82m-v1=0.015, with at most six decimals', parsePrice),
+  SYRINX_FREE_MINUTES: amountOrZero(1e6).default(60),
+  SYRINX_TTS_ALLOWANCE_MINUTES: amountOrZero(1e6).default(10),
+  SYRINX_STT_ALLOWANCE_MINUTES: amountOrZero(1e6).default(30),
+  SYRINX_RESERVATION_SECONDS: wholeNumber(1, 3600).default(30),
+
+  SYRINX_HISTORY_DAYS: wholeNumber(0, 36_500).default(30),
+  SYRINX_HISTORY_GB: amountOrZero(1e6).default(5),
+  SYRINX_MIN_FREE_DISK_GB: amountOrZero(1e6).default(2),
 });
 
-/** Reads the settings from environment variables. An empty variable counts as unset. */
+/** Unlike the environment, the file is ours alone, so a name that we do not know is a mistake. */
+function readSettingsFile(path: string): NodeJS.Dict<string> {
+  try {
+    const values = parseEnv(readFileSync(path, 'utf8').replace(/^\ufeff/, '')) as NodeJS.Dict<string>;
+    const unknown = Object.keys(values).filter((name) => !Object.hasOwn(environmentSchema.shape, name));
+    if (unknown.length > 0) throw new Error(`there is no setting ${unknown.join(' or ')}`);
+    return values;
+  } catch (cause) {
+    throw new Error(`Could not use ${path} (SYRINX_SETTINGS_FILE): ${(cause as Error).message}`, { cause });
+  }
+}
+
+const withoutBlanks = (values: NodeJS.Dict<string>) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value?.trim()));
+
+/** Reads the settings from environment variables, and else from SYRINX_SETTINGS_FILE. An empty one counts as unset. */
 export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
-  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value?.trim()));
+  const variables = withoutBlanks(environment);
+  const file = variables.SYRINX_SETTINGS_FILE;
+  const given = { ...(file && withoutBlanks(readSettingsFile(file))), ...variables };
   const { data: env, error } = environmentSchema.safeParse(given);
   if (error) {
     const faults = error.issues.map(({ path, message }) => {
@@ -87,6 +146,23 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
     uploadMemoryBytes: env.SYRINX_UPLOAD_MEMORY_MB * MEGABYTE,
     organisationShare: env.SYRINX_ORGANISATION_SHARE,
     stallSeconds: env.SYRINX_STALL_SECONDS,
+    trustedProxies: env.SYRINX_TRUSTED_PROXIES,
+    defaultLimits: {
+      requests_per_minute: env.SYRINX_REQUESTS_PER_MINUTE,
+      requests_per_day: env.SYRINX_REQUESTS_PER_DAY,
+      audio_minutes_per_minute: env.SYRINX_AUDIO_MINUTES_PER_MINUTE,
+      audio_minutes_per_day: env.SYRINX_AUDIO_MINUTES_PER_DAY,
+      concurrency: env.SYRINX_CONCURRENCY,
+      discovery_per_minute: env.SYRINX_DISCOVERY_PER_MINUTE,
+    } satisfies Limits,
+    maxKeys: env.SYRINX_MAX_KEYS,
+    currency: env.SYRINX_CURRENCY,
+    prices: new Map(env.SYRINX_PRICES),
+    freeMinutes: env.SYRINX_FREE_MINUTES,
+    allowanceMinutes: { tts: env.SYRINX_TTS_ALLOWANCE_MINUTES, stt: env.SYRINX_STT_ALLOWANCE_MINUTES },
+    reservationSeconds: env.SYRINX_RESERVATION_SECONDS,
+    history: { days: env.SYRINX_HISTORY_DAYS, maxBytes: Math.floor(env.SYRINX_HISTORY_GB * GIGABYTE) },
+    minFreeDiskBytes: env.SYRINX_MIN_FREE_DISK_GB * GIGABYTE,
   };
 }
 

@@ -2,12 +2,14 @@
 
 #include "addon/encoder.h"
 #include "addon/engine.h"
+#include "addon/socket.h"
 
 namespace {
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   syrinx::exportEncoder(env, exports);
   syrinx::exportEngine(env, exports);
+  syrinx::exportSocket(env, exports);
   return exports;
 }
 

@@ -1,34 +1,83 @@
 import { LRUCache } from 'lru-cache';
 import { ServiceError } from '../errors.js';
+import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
+import { type Caller, loadCaller } from './caller.js';
 import { hashKey, KEY_PREFIX } from './keys.js';
 
-/** Whom a request is from. */
-export interface Caller {
-  keyId: string;
-  organisationId: string;
+/** How often a running service looks for changes that other processes have made. */
+export const REFRESH_MS = 100;
+
+interface Watcher {
+  keyHash: string;
+  check: (caller: Caller) => void;
+  onRefusal: (error: ServiceError) => void;
 }
 
+/** Knows who holds a key and whether maintenance is on, without asking the database on each request. */
 export class Authenticator {
+  /** What callers are told while maintenance is on. */
+  maintenance: string | null = null;
+  private revision = -1;
   // Only valid keys are remembered, so one that another process has just made works at once.
-  private readonly callersByHash = new LRUCache<string, Caller>({ max: 10_000, ttl: 5000 });
+  private readonly callers = new LRUCache<string, Caller>({ max: 10_000, ttl: 60_000 });
+  private readonly watchers = new Set<Watcher>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Pick<Settings, 'defaultLimits'>,
+  ) {}
 
   async identify(key: string): Promise<Caller> {
     if (!key.startsWith(KEY_PREFIX)) throw new ServiceError('unauthorized', `API keys must start with ${KEY_PREFIX}.`);
-    const hash = hashKey(key);
-    return this.callersByHash.get(hash) ?? this.lookUp(hash);
+    return this.callerWith(hashKey(key));
   }
 
-  private async lookUp(hash: string): Promise<Caller> {
-    const caller = await this.store
-      .selectFrom('api_keys')
-      .select(['id as keyId', 'organisation_id as organisationId'])
-      .where('hash', '=', hash)
-      .executeTakeFirst();
-    if (!caller) throw new ServiceError('unauthorized', 'This API key is not valid.');
-    this.callersByHash.set(hash, caller);
+  /** The caller as it is now. */
+  reconfirm({ keyHash }: Caller): Promise<Caller> {
+    return this.callerWith(keyHash);
+  }
+
+  /**
+   * For work that outlasts its admission. Calls `onRefusal` once if the key stops being valid, or changes so that
+   * `check` throws. Gives the function that ends the watch.
+   */
+  watch({ keyHash }: Caller, check: Watcher['check'], onRefusal: Watcher['onRefusal']): () => void {
+    const watcher = { keyHash, check, onRefusal };
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+
+  /** Takes in every change that has been committed, by whichever process. */
+  async refresh(): Promise<void> {
+    const { revision, maintenance } = await this.store.selectFrom('service').selectAll().executeTakeFirstOrThrow();
+    if (revision > this.revision) {
+      this.revision = revision;
+      this.maintenance = maintenance;
+      this.callers.clear();
+    }
+    for (const watcher of this.watchers) {
+      try {
+        watcher.check(await this.callerWith(watcher.keyHash));
+      } catch (error) {
+        if (!(error instanceof ServiceError)) throw error;
+        if (this.watchers.delete(watcher)) watcher.onRefusal(error);
+      }
+    }
+  }
+
+  private async callerWith(keyHash: string): Promise<Caller> {
+    const caller = this.callers.get(keyHash) ?? (await this.lookUp(keyHash));
+    if (!caller) throw new ServiceError('unauthorized', 'This API key is not valid, or has been revoked.');
+    if (caller.expiresAtMs <= Date.now()) throw new ServiceError('unauthorized', 'This API key has expired.');
+    return caller;
+  }
+
+  private async lookUp(keyHash: string): Promise<Caller | undefined> {
+    const { revision } = this;
+    const caller = await loadCaller(this.store, keyHash, this.settings.defaultLimits);
+    // A row that was read before a change must not outlive it.
+    if (caller && revision === this.revision) this.callers.set(keyHash, caller);
     return caller;
   }
 }

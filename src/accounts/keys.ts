@@ -1,6 +1,4 @@
 import { hash, randomBytes } from 'node:crypto';
-import { newId } from '../ids.js';
-import type { Store } from '../store/store.js';
 
 export const KEY_PREFIX = 'syx_live_';
 
@@ -9,29 +7,11 @@ export type Scope = (typeof SCOPES)[number];
 
 export const DEFAULT_SCOPES: readonly Scope[] = ['tts', 'stt', 'voices'];
 
+/** An operator is an admin of every organisation. */
+export const grants = (scopes: readonly Scope[], wanted: Scope): boolean =>
+  scopes.includes(wanted) || (wanted === 'admin' && scopes.includes('operator'));
+
+export const generateKey = (): string => KEY_PREFIX + randomBytes(24).toString('hex');
+
 /** A key is 192 random bits, so a slow, salted hash would add nothing. */
 export const hashKey = (key: string): string => hash('sha256', key);
-
-interface NewKey {
-  organisationId: string;
-  name: string;
-  scopes: readonly Scope[];
-}
-
-/** Returns the key itself, which is never stored and cannot be shown again. */
-export async function createKey(store: Store, { organisationId, name, scopes }: NewKey): Promise<string> {
-  const key = KEY_PREFIX + randomBytes(24).toString('hex');
-  await store
-    .insertInto('api_keys')
-    .values({
-      id: newId('key'),
-      organisation_id: organisationId,
-      name,
-      hash: hashKey(key),
-      hint: key.slice(-4),
-      scopes: scopes.join(' '),
-      created_at: new Date().toISOString(),
-    })
-    .execute();
-  return key;
-}

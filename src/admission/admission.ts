@@ -1,88 +1,107 @@
-import { setMaxListeners } from 'node:events';
-import type { Caller } from '../accounts/authenticator.js';
-import type { Urgency } from '../engine/types.js';
+import type { Address } from '../accounts/addresses.js';
+import type { Authenticator } from '../accounts/authenticator.js';
+import { type Caller, requireAddress, requireScope } from '../accounts/caller.js';
+import type { Scope } from '../accounts/keys.js';
+import type { Ledger } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
-import { MEGABYTE, type Settings } from '../settings.js';
-import { Budget } from './budget.js';
+import { AccountBill } from './bill.js';
+import type { Capacity } from './capacity.js';
+import type { Bucket, Limiter, Pass } from './limiter.js';
+import { Ticket } from './ticket.js';
 
-type Budgets = Record<Urgency | 'memory', Budget>;
-
-/** Short requests wait for one another, so only those that are quick here, or small anywhere, go ahead of bulk. */
-const SHORT_WORK_SECONDS = 0.5;
-const SHORT_AUDIO_SECONDS = 30;
-const MAX_RETRY_SECONDS = 60;
-/** Uploads above this size may fill only part of the memory bound, so that they cannot lock out short clips. */
-const LARGE_UPLOAD_BYTES = 16 * MEGABYTE;
-const LARGE_UPLOAD_FILL = 0.875;
-
-/** The class of a request that nobody listens to as it is made. */
-export const urgencyOf = (workSeconds: number, audioSeconds: number): Urgency =>
-  workSeconds <= SHORT_WORK_SECONDS || audioSeconds <= SHORT_AUDIO_SECONDS ? 'short' : 'bulk';
-
-/** One request's claim on the service. Closing it stops the request's work and frees all that it holds. */
-export class Ticket {
-  private readonly controller = new AbortController();
-  readonly signal = this.controller.signal;
-  private memoryBytes = 0;
-
-  constructor(
-    readonly caller: Caller,
-    private readonly budgets: Budgets,
-  ) {
-    // Every chunk in flight listens.
-    setMaxListeners(0, this.signal);
-  }
-
-  holdWork(urgency: Urgency, seconds: number): void {
-    const excess = this.take(this.budgets[urgency], seconds);
-    if (excess === 0) return;
-    throw new ServiceError('service_unavailable', `The queue for ${urgency} work is full. Try again shortly.`, {
-      retryAfterSeconds: Math.min(Math.ceil(excess), MAX_RETRY_SECONDS),
-    });
-  }
-
-  /** For an upload, and for the audio decoded from it. */
-  holdMemory(bytes: number): void {
-    this.memoryBytes += bytes;
-    const fill = this.memoryBytes > LARGE_UPLOAD_BYTES ? LARGE_UPLOAD_FILL : 1;
-    if (this.take(this.budgets.memory, bytes, fill) === 0) return;
-    throw new ServiceError('service_unavailable', 'Too much audio is in progress. Try again shortly.', {
-      retryAfterSeconds: 2,
-    });
-  }
-
-  close(): void {
-    for (const budget of Object.values(this.budgets)) budget.release(this);
-    this.controller.abort();
-  }
-
-  private take(budget: Budget, amount: number, fill?: number): number {
-    this.signal.throwIfAborted();
-    return budget.take(this, this.caller.organisationId, amount, fill);
-  }
+/** A request as it arrives, on any route or socket, before its body is read. */
+export interface Arrival {
+  requestId: string;
+  key: string;
+  /** Asked only where an allowlist applies. */
+  address: () => Address | undefined;
+  /** Left out where any valid key will do. */
+  scope?: Scope;
+  /** Called once the key is known, so that a later refusal can report the key's limits too. */
+  onIdentified?: (caller: Caller, pass: Pick<Pass, 'standing'>) => void;
 }
 
-/** Bounds the work and the uploads in progress. Each urgency has its own bound, so that bulk never locks out calls. */
-export class Admission {
-  private readonly budgets: Budgets;
+interface Parts {
+  authenticator: Authenticator;
+  limiter: Limiter;
+  ledger: Ledger;
+  capacity: Capacity;
+  /** Throws until the models are loaded. */
+  requireReady: () => void;
+}
 
-  constructor(settings: Pick<Settings, 'queueSeconds' | 'uploadMemoryBytes' | 'organisationShare'>) {
-    const budget = (limit: number) => new Budget(limit, settings.organisationShare);
-    this.budgets = {
-      live: budget(settings.queueSeconds.live),
-      short: budget(settings.queueSeconds.short),
-      bulk: budget(settings.queueSeconds.bulk),
-      memory: budget(settings.uploadMemoryBytes),
-    };
+/** The one way in: key, address, rate limits, scope and, for speech, maintenance, concurrency, capacity and funds. */
+export class Admission {
+  private readonly inProgress = new Set<Promise<unknown>>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Admits a request that does no speech work. */
+  async enter(arrival: Arrival, bucket: Exclude<Bucket, 'speech'>): Promise<Caller> {
+    return (await this.check(arrival, bucket)).caller;
   }
 
-  /** Runs a request with a ticket that is closed however the request ends. */
-  async admit<T>(caller: Caller, request: (ticket: Ticket) => Promise<T>): Promise<T> {
-    const ticket = new Ticket(caller, this.budgets);
+  /** Runs speech work with a ticket. However the work ends, all that it held is free by the time this settles. */
+  async admit<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
+    const request = this.run(arrival, work);
+    this.inProgress.add(request);
     try {
-      return await request(ticket);
+      return await request;
     } finally {
+      this.inProgress.delete(request);
+    }
+  }
+
+  /**
+   * Calls `onRefusal` as soon as the key is revoked, deleted or expired, or loses the address or scope that it arrived
+   * with. A ticket is watched already; a socket needs this between its tickets. Gives the function that ends the watch.
+   */
+  watch(caller: Caller, { address, scope }: Arrival, onRefusal: (error: ServiceError) => void): () => void {
+    const check = (current: Caller) => {
+      requireAddress(current, address);
+      requireScope(current, scope);
+    };
+    return this.parts.authenticator.watch(caller, check, onRefusal);
+  }
+
+  /** Waits until the requests in progress have been charged. */
+  async drain(): Promise<void> {
+    await Promise.allSettled(this.inProgress);
+  }
+
+  private async check({ key, address, scope, onIdentified }: Arrival, bucket: Bucket) {
+    const caller = await this.parts.authenticator.identify(key);
+    const pass = await this.parts.limiter.passFor(caller, bucket);
+    onIdentified?.(caller, pass);
+    // Before the count, so that whoever finds a key cannot use up its limits from outside.
+    requireAddress(caller, address);
+    pass.count();
+    requireScope(caller, scope);
+    return { caller, pass };
+  }
+
+  private async run<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
+    const { authenticator, ledger, capacity, requireReady } = this.parts;
+    const { caller, pass } = await this.check(arrival, 'speech');
+    const { maintenance } = authenticator;
+    if (maintenance !== null) throw new ServiceError('service_unavailable', maintenance, { retryAfterSeconds: 30 });
+    requireReady();
+    pass.takeSlot();
+
+    const bill = new AccountBill(arrival.requestId, caller, pass, ledger);
+    const ticket = new Ticket(caller, capacity, bill);
+    const endWatch = this.watch(caller, arrival, (refusal) => {
+      ticket.close(refusal);
+    });
+    try {
+      return await work(ticket);
+    } catch (error) {
+      throw ticket.signal.reason instanceof ServiceError ? ticket.signal.reason : error;
+    } finally {
+      endWatch();
       ticket.close();
+      pass.release();
+      await bill.close();
     }
   }
 }

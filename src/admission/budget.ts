@@ -13,6 +13,13 @@ export class Budget {
    * below 1, the holder must leave the rest of each bound to others.
    */
   take(holder: object, organisationId: string, amount: number, fill = 1): number {
+    const excess = this.excess(holder, organisationId, amount, fill);
+    if (excess === 0) this.holdings.set(holder, { organisationId, amount: this.heldBy(holder) + amount });
+    return excess;
+  }
+
+  /** What `take` would return. */
+  excess(holder: object, organisationId: string, amount: number, fill = 1): number {
     let byOthers = 0;
     let byColleagues = 0;
     for (const [other, holding] of this.holdings) {
@@ -20,18 +27,16 @@ export class Budget {
       byOthers += holding.amount;
       if (holding.organisationId === organisationId) byColleagues += holding.amount;
     }
-    const wanted = (this.holdings.get(holder)?.amount ?? 0) + amount;
+    const wanted = this.heldBy(holder) + amount;
     const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit * fill);
-    const excess = Math.max(
-      0,
-      excessOver(this.limit, byOthers),
-      excessOver(this.limit * this.organisationShare, byColleagues),
-    );
-    if (excess === 0) this.holdings.set(holder, { organisationId, amount: wanted });
-    return excess;
+    return Math.max(0, excessOver(this.limit, byOthers), excessOver(this.limit * this.organisationShare, byColleagues));
   }
 
   release(holder: object): void {
     this.holdings.delete(holder);
+  }
+
+  private heldBy(holder: object): number {
+    return this.holdings.get(holder)?.amount ?? 0;
   }
 }

@@ -1,4 +1,6 @@
-import { Admission, type Ticket } from '../admission/admission.js';
+import { NO_BILL } from '../admission/bill.js';
+import { createCapacity } from '../admission/capacity.js';
+import { Ticket } from '../admission/ticket.js';
 import { readSettings } from '../settings.js';
 import { Runtime } from '../speech/runtime.js';
 
@@ -8,9 +10,11 @@ const LOCAL_CALLER = { keyId: 'local', organisationId: 'local' };
 export async function runLocally(request: (runtime: Runtime, ticket: Ticket) => Promise<void>): Promise<void> {
   const settings = readSettings();
   const runtime = new Runtime(settings);
+  const ticket = new Ticket(LOCAL_CALLER, createCapacity(settings), NO_BILL);
   try {
-    await new Admission(settings).admit(LOCAL_CALLER, (ticket) => request(runtime, ticket));
+    await request(runtime, ticket);
   } finally {
+    ticket.close();
     await runtime.close();
   }
 }

@@ -1,13 +1,9 @@
-import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError } from 'commander';
+import { PACKAGE } from '../package.js';
+import { addManagementCommands } from './management-commands.js';
 import { listModels, listVoices, pullModels, verifyModels } from './models.js';
 import type { SayOptions } from './say.js';
 import type { TranscribeOptions } from './transcribe.js';
-
-const { version, description } = createRequire(import.meta.url)('../../package.json') as {
-  version: string;
-  description: string;
-};
 
 function parseNumber(text: string): number {
   const value = Number(text);
@@ -16,7 +12,7 @@ function parseNumber(text: string): number {
 }
 
 // Commands that need the addon or the database import them when run, so the others start fast and work without them.
-const program = new Command('syrinx').description(description).version(version);
+const program = new Command('syrinx').description(PACKAGE.description).version(PACKAGE.version);
 
 program
   .command('serve')
@@ -62,13 +58,7 @@ models
   .argument('[id...]', 'the default models if left out')
   .action(verifyModels);
 
-program
-  .command('keys')
-  .description('manage API keys')
-  .command('create')
-  .description("print a new key for the owner's organisation")
-  .requiredOption('--name <name>', 'what the key is for')
-  .action(async (options: { name: string }) => (await import('./keys.js')).createOwnKey(options));
+addManagementCommands(program);
 
 try {
   await program.parseAsync();

@@ -6,3 +6,10 @@ export function printTable(rows: string[][]): void {
     console.log(cells.join('  ').trimEnd());
   }
 }
+
+/** Prints some fields of each record as a table, or all of them as JSON. */
+export function printRecords<T>(records: T[], columns: readonly (keyof T & string)[], asJson = false): void {
+  const rows = records.map((record) => columns.map((column) => String(record[column] ?? '-')));
+  if (asJson) console.log(JSON.stringify(records, null, 2));
+  else printTable([columns.map((column) => column.toUpperCase()), ...rows]);
+}

@@ -13,10 +13,20 @@ function readManifest(name: string): Manifest {
 
 /** The models and voices on offer, and the choice among them for a request. */
 export class Catalogue {
-  readonly models: readonly Manifest[] = readdirSync(MANIFESTS)
-    .filter((name) => name.endsWith('.json'))
-    .sort()
-    .map(readManifest);
+  readonly models: readonly Manifest[];
+
+  /** `prices` replace those of the manifests. */
+  constructor(prices: ReadonlyMap<string, number> = new Map()) {
+    this.models = readdirSync(MANIFESTS)
+      .filter((name) => name.endsWith('.json'))
+      .sort()
+      .map(readManifest)
+      .map((model) => ({ ...model, pricePerMinute: prices.get(model.id) ?? model.pricePerMinute }));
+    const ids = this.models.map(({ id }) => id);
+    const unknown = [...prices.keys()].find((id) => !ids.includes(id));
+    if (unknown)
+      throw new Error(`SYRINX_PRICES must name models among ${ids.join(', ')}, but names ${quote(unknown)}.`);
+  }
 
   /** The model with this id, among those of `task` if one is given. */
   find(id: string, task?: Task): Manifest {

@@ -1,42 +1,59 @@
-import type { Caller } from '../accounts/authenticator.js';
-import type { Ticket } from '../admission/admission.js';
+import { clientAddress } from '../accounts/addresses.js';
+import type { Caller } from '../accounts/caller.js';
+import type { Scope } from '../accounts/keys.js';
+import type { Arrival } from '../admission/admission.js';
+import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';
 import type { Context, Services } from './context.js';
+import { reportLimits } from './limit-headers.js';
 
-export async function authenticate(ctx: Context, { authenticator }: Services): Promise<Caller> {
+function arrivalOf(ctx: Context, { runtime }: Services, scope?: Scope): Arrival {
   const key = /^Bearer +(\S+)$/i.exec(ctx.get('Authorization'))?.[1];
   if (key === undefined) {
     throw new ServiceError('unauthorized', 'Send your API key in the header "Authorization: Bearer <key>".');
   }
-  const caller = await authenticator.identify(key);
-  ctx.state.caller = caller;
-  return caller;
+  const { socket, state } = ctx;
+  return {
+    requestId: state.requestId,
+    key,
+    scope,
+    address: () => clientAddress(socket.remoteAddress, ctx.get('X-Forwarded-For'), runtime.settings.trustedProxies),
+    onIdentified: (caller, pass) => Object.assign(state, { caller, pass }),
+  };
 }
 
-export function requireReady({ isReady }: Services): void {
-  if (isReady()) return;
-  throw new ServiceError('service_unavailable', 'The service is loading its models.', { retryAfterSeconds: 2 });
+/** Admits a request that does no speech work. */
+export async function enter(
+  ctx: Context,
+  services: Services,
+  bucket: 'discovery' | 'management',
+  scope?: Scope,
+): Promise<Caller> {
+  try {
+    return await services.admission.enter(arrivalOf(ctx, services, scope), bucket);
+  } finally {
+    reportLimits(ctx);
+  }
 }
 
-type Handler = (ctx: Context, ticket: Ticket, services: Services) => Promise<void>;
-
-/** Wraps a route that does speech work. Its ticket closes when the handler ends or the client hangs up. */
-export function admitted(services: Services, handle: Handler) {
-  return async (ctx: Context): Promise<void> => {
-    const caller = await authenticate(ctx, services);
-    requireReady(services);
-    await services.admission.admit(caller, async (ticket) => {
-      const { socket } = ctx;
+/** Runs speech work with a ticket that closes when the work ends or the client hangs up. */
+export async function admit(
+  ctx: Context,
+  services: Services,
+  scope: Scope,
+  work: (ticket: Ticket) => Promise<void>,
+): Promise<void> {
+  const { socket } = ctx;
+  try {
+    await services.admission.admit(arrivalOf(ctx, services, scope), async (ticket) => {
       const hangUp = () => {
         ticket.close();
       };
       socket.once('close', hangUp);
       if (socket.destroyed) hangUp();
-      try {
-        await handle(ctx, ticket, services);
-      } finally {
-        socket.off('close', hangUp);
-      }
+      await work(ticket).finally(() => socket.off('close', hangUp));
     });
-  };
+  } finally {
+    reportLimits(ctx);
+  }
 }

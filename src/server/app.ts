@@ -1,9 +1,9 @@
+import Router from '@koa/router';
 import Koa from 'koa';
 import { answerErrors } from '../adapters/native/errors.js';
-import { nativeRoutes } from '../adapters/native/routes.js';
+import { ROUTES } from '../adapters/routes.js';
 import { ServiceError } from '../errors.js';
 import type { Context, RequestState, Services } from './context.js';
-import { healthRoutes } from './health.js';
 import { logRequests } from './request-log.js';
 
 function refuseUnknownRoute(ctx: Context): never {
@@ -14,11 +14,13 @@ function refuseUnknownRoute(ctx: Context): never {
 }
 
 export function createApp(services: Services): Koa<RequestState> {
+  const router = new Router<RequestState>();
+  for (const { path, method, serve } of ROUTES) router.register(path, [method], (ctx: Context) => serve(ctx, services));
+
   const app = new Koa<RequestState>();
   app.use(logRequests(services.log));
   app.use(answerErrors);
-  app.use(healthRoutes(services).routes());
-  app.use(nativeRoutes(services).routes());
+  app.use(router.routes());
   app.use(refuseUnknownRoute);
   // Only broken connections come here. A parser's error carries the raw request, so the code alone is logged.
   app.on('error', (error: NodeJS.ErrnoException) => {

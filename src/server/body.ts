@@ -4,7 +4,10 @@ import type { Context } from './context.js';
 export class MalformedBodyError extends Error {
   override readonly name = 'MalformedBodyError';
 
-  constructor(readonly faults: { path: string[]; message: string; kind: string }[]) {
+  constructor(
+    readonly faults: { path: string[]; message: string; kind: string }[],
+    readonly part: 'body' | 'query' = 'body',
+  ) {
     super(faults.map((fault) => fault.message).join(' '));
   }
 

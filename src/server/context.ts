@@ -1,23 +1,30 @@
 import type { RouterContext } from '@koa/router';
 import type { Logger } from 'pino';
-import type { Authenticator, Caller } from '../accounts/authenticator.js';
+import type { Authenticator } from '../accounts/authenticator.js';
+import type { Caller } from '../accounts/caller.js';
 import type { Admission } from '../admission/admission.js';
+import type { Pass } from '../admission/limiter.js';
+import type { Archive } from '../history/archive.js';
 import type { Runtime } from '../speech/runtime.js';
+import type { Store } from '../store/store.js';
 
 /** What the routes of every adapter work with. */
 export interface Services {
   runtime: Runtime;
   admission: Admission;
   authenticator: Authenticator;
+  store: Store;
+  archive: Archive;
   log: Logger;
-  /** Whether the default models are loaded. */
-  isReady: () => boolean;
+  /** Throws until the default models are loaded. */
+  requireReady: () => void;
 }
 
 export interface RequestState {
   requestId: string;
   startedAtMs: number;
   caller?: Caller;
+  pass?: Pick<Pass, 'standing'>;
   /** Why the request failed, for the log. */
   failure?: { code: string; cause?: unknown };
 }

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
-import type { Ticket } from '../admission/admission.js';
+import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';
 import { MEGABYTE, type Settings } from '../settings.js';
 import { MalformedBodyError, readBody } from './body.js';

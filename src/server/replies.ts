@@ -1,5 +1,4 @@
 import { finished } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { Context } from './context.js';
 
 /** How long a refused client may go on sending before its connection is cut. */
@@ -25,13 +24,4 @@ export function sendRefusal(ctx: Context, status: number, body: object): void {
     clearTimeout(linger);
     ctx.res.end();
   });
-}
-
-/** Sends chunks at the pace that the client reads them. A failure or an abort destroys the connection. */
-export async function sendStream(ctx: Context, chunks: AsyncIterable<Buffer>, signal: AbortSignal): Promise<void> {
-  ctx.status = 200;
-  ctx.respond = false;
-  // Asks nginx and its kin to pass each chunk on as it comes.
-  ctx.set('X-Accel-Buffering', 'no');
-  await pipeline(chunks, ctx.res, { signal });
 }

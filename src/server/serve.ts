@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import pino from 'pino';
-import { Authenticator } from '../accounts/authenticator.js';
-import { issueOwnerKeyOnce } from '../accounts/owner.js';
-import { Admission } from '../admission/admission.js';
+import { ServiceError } from '../errors.js';
+import { issueOwnerKeyOnce, manageAsOwner } from '../management/owner.js';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
 import { Runtime } from '../speech/runtime.js';
-import { openStore } from '../store/store.js';
+import { openStore, type Store } from '../store/store.js';
 import { createApp } from './app.js';
 import { type HttpListener, listen } from './listener.js';
+import { startServices } from './services.js';
 import { welcomeOwner } from './welcome.js';
 
 /** Runs the service until `stop` aborts. It listens at once, and takes speech work when its models are loaded. */
@@ -18,23 +18,24 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     // A slow reader of the log must not hold up requests.
     pino.destination({ sync: false }),
   );
-  const store = await openStore(settings.dataDirectory);
   const runtime = new Runtime(settings);
   let ready = false;
-  const app = createApp({
-    runtime,
-    admission: new Admission(settings),
-    authenticator: new Authenticator(store),
-    log,
-    isReady: () => ready,
-  });
+  const requireReady = () => {
+    if (!ready)
+      throw new ServiceError('service_unavailable', 'The service is loading its models.', { retryAfterSeconds: 2 });
+  };
 
+  let store: Store | undefined;
+  let services: Awaited<ReturnType<typeof startServices>> | undefined;
   let listener: HttpListener | undefined;
   try {
-    listener = await listen(app.callback(), settings);
+    store = await openStore(settings.dataDirectory);
+    const owner = await manageAsOwner(store, settings, 'service');
+    services = await startServices(store, runtime, log, requireReady);
+    listener = await listen(createApp(services).callback(), settings);
     const { url } = listener;
-    await issueOwnerKeyOnce(store, (key) => welcomeOwner(key, url, settings.dataDirectory));
-    log.info({ url }, 'listening');
+    await issueOwnerKeyOnce(owner, (key) => welcomeOwner(key, url, settings.dataDirectory));
+    log.info({ url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } }, 'listening');
 
     for (const model of runtime.catalogue.models) {
       if (model.default) await runtime.load(model, { signal: stop, onProgress });
@@ -47,6 +48,7 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     if (!stop.aborted) throw error;
   } finally {
     await listener?.close();
-    await Promise.all([runtime.close(), store.destroy()]);
+    await services?.close();
+    await Promise.all([runtime.close(), store?.destroy()]);
   }
 }

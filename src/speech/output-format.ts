@@ -10,6 +10,8 @@ export const CONTENT_TYPES: Record<OutputFormat, string> = {
   pcm: 'audio/pcm',
 };
 
+export const AUDIO_TYPES = Object.values(CONTENT_TYPES);
+
 export function outputFormat(name: string): OutputFormat {
   const format = OUTPUT_FORMATS.find((candidate) => candidate === name);
   if (format) return format;

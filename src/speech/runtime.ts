@@ -23,7 +23,7 @@ function loaded<T>(instances: Map<string, T>, model: Manifest): T {
 
 /** What `speak` and `transcribe` run on: the engine, its loaded models and the child processes. */
 export class Runtime {
-  readonly catalogue = new Catalogue();
+  readonly catalogue: Catalogue;
   readonly decoder = new AudioDecoder();
   readonly phonemizer = new Phonemizer();
   readonly engine: Engine;
@@ -32,6 +32,7 @@ export class Runtime {
   private readonly synthesizers = new Map<string, Synthesizer>();
 
   constructor(readonly settings: Settings) {
+    this.catalogue = new Catalogue(settings.prices);
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
   }

@@ -1,4 +1,5 @@
-import { type Ticket, urgencyOf } from '../admission/admission.js';
+import { urgencyOf } from '../admission/capacity.js';
+import type { Ticket } from '../admission/ticket.js';
 import { SYNTHESIS_RATE, type Synthesizer, type Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import { type Line, readAloud } from '../text/script.js';
@@ -14,6 +15,13 @@ export interface SpeechRequest {
   speed?: number;
   /** Whether someone listens while the audio is made. */
   live?: boolean;
+}
+
+/** Mono audio at SYNTHESIS_RATE, as it is made. */
+export interface Speech extends AsyncIterable<Float32Array> {
+  text: string;
+  model: string;
+  voice: string;
 }
 
 interface Reading {
@@ -111,16 +119,14 @@ async function* deliver(
 }
 
 /**
- * Turns text into mono audio at SYNTHESIS_RATE. It resolves once the first audio exists, so that an adapter can still
- * answer any earlier failure in its envelope. The work stops when the ticket closes.
+ * Turns text into audio. It resolves once the first audio exists and funds are reserved, so that an adapter can still
+ * answer any earlier failure in its envelope. The work stops when the ticket closes. Whoever sends the audio settles
+ * the ticket's bill, since only they know how much of it arrived.
  */
-export async function speak(
-  runtime: Runtime,
-  ticket: Ticket,
-  request: SpeechRequest,
-): Promise<AsyncIterable<Float32Array>> {
+export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechRequest): Promise<Speech> {
   const { text, speed = 1 } = request;
   const { model, voice } = runtime.catalogue.chooseVoice(request.voice, request.model);
+  ticket.bill.open(model);
   checkText(text, runtime.settings.maxTextCharacters);
   checkSpeed(speed);
   const requested = requestedLanguage(model, request.language);
@@ -136,5 +142,7 @@ export async function speak(
   const script = readAloud(text, { phonemizer, language, maxPhonemes: synthesizer.maxPhonemes, signal: ticket.signal });
   const reading = { script, synthesizer, voice: voice.id, speed, urgency, ticket, playback: new Playback() };
   const audio = readSentences(reading);
-  return deliver(await audio.next(), audio, reading, settings.stallSeconds);
+  const [first] = await Promise.all([audio.next(), ticket.bill.reserve(phonemes / PHONEMES_PER_SECOND + TAIL_SECONDS)]);
+  const chunks = deliver(first, audio, reading, settings.stallSeconds);
+  return { text, model: model.id, voice: voice.id, [Symbol.asyncIterator]: () => chunks };
 }

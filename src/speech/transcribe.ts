@@ -1,5 +1,6 @@
 import pMap from 'p-map';
-import { type Ticket, urgencyOf } from '../admission/admission.js';
+import { urgencyOf } from '../admission/capacity.js';
+import type { Ticket } from '../admission/ticket.js';
 import { planChunks } from '../audio/chunks.js';
 import { RECOGNITION_RATE, type Token } from '../engine/types.js';
 import { requestedLanguage } from './language-tag.js';
@@ -41,35 +42,56 @@ function stitch(tokens: Token[], chunk: { start: number; end: number }): Token[]
   }));
 }
 
-/** Turns an audio file into text. The work stops when the ticket closes. */
+/** Stereo at 48 kHz in 32 bits. */
+const DENSEST_BYTES_PER_SECOND = 384_000;
+/** Half a minute of 16 kHz WAV. A file this small is seldom bulk. */
+const SMALL_UPLOAD_BYTES = 2 ** 20;
+
+/** Refuses an upload before it is read if its size, where that is declared, shows that its queue has no room for it. */
+export function requireRoomForUpload(runtime: Runtime, ticket: Ticket, bytes?: number): void {
+  const { recognizer } = runtime.listener(runtime.catalogue.choose('stt'));
+  const leastSeconds = (bytes ?? 0) / DENSEST_BYTES_PER_SECOND;
+  const workSeconds = recognizer.estimateSeconds(leastSeconds);
+  const isSmall = bytes !== undefined && bytes <= SMALL_UPLOAD_BYTES;
+  ticket.expectWork(isSmall ? ['short'] : [urgencyOf(workSeconds, leastSeconds), 'bulk'], workSeconds);
+}
+
+/** Turns an audio file into text, and charges for it. The work stops when the ticket closes. */
 export async function transcribe(runtime: Runtime, ticket: Ticket, request: TranscriptionRequest): Promise<Transcript> {
   const { file, extension } = request;
-  const { signal } = ticket;
+  const { signal, bill } = ticket;
   const model = runtime.catalogue.choose('stt', request.model);
+  bill.open(model);
   const hint = requestedLanguage(model, request.language);
   const { recognizer, detectLanguage } = runtime.listener(model);
 
-  const audio = await runtime.decoder.decode(file, { extension, maxSeconds: runtime.settings.maxAudioSeconds, signal });
+  const decoding = runtime.decoder.decode(file, { extension, maxSeconds: runtime.settings.maxAudioSeconds, signal });
+  // A small file is decoded about as soon as the funds could be checked.
+  const [audio] = await Promise.all([decoding, file.length > SMALL_UPLOAD_BYTES && bill.reserve(0)]);
   ticket.holdMemory(audio.samples.byteLength);
   const workSeconds = recognizer.estimateSeconds(audio.seconds);
   const urgency = urgencyOf(workSeconds, audio.seconds);
   ticket.holdWork(urgency, workSeconds);
 
   const job = { signal, urgency, owner: ticket.caller.keyId };
-  const tokensByChunk = await pMap(
+  const recognition = pMap(
     planChunks(audio),
     async (chunk) => stitch(await recognizer.recognize(audio.samples.subarray(chunk.start, chunk.end), job), chunk),
     { concurrency: CHUNKS_IN_FLIGHT_PER_THREAD * runtime.engine.description.threads },
   );
+  const [tokensByChunk] = await Promise.all([recognition, bill.reserve(audio.seconds)]);
 
   const tokens = tokensByChunk.flat();
   const text = tokens
     .map((token) => token.text)
     .join('')
     .trim();
+  const language = hint ?? detectLanguage(text);
+  signal.throwIfAborted();
+  await bill.settle(audio.seconds);
   return {
     text,
-    language: hint ?? detectLanguage(text),
+    language,
     confidence: tokens.reduce((sum, token) => sum + token.probability, 0) / Math.max(tokens.length, 1),
     seconds: audio.seconds,
     lostSeconds: audio.lostSeconds,

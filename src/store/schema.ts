@@ -1,9 +1,19 @@
-/** Times are ISO 8601 strings in UTC. */
+/**
+ * Times are ISO 8601 strings in UTC, and days and months are their prefixes. Audio is in ticks and money in micros:
+ * see billing/units.ts. Lists and limits are JSON.
+ */
 export interface Schema {
   organisations: {
     id: string;
     name: string;
     billing: 'prepaid' | 'metered';
+    allowlist: string;
+    /** The limits of each of its keys, where the key sets none. */
+    limits: string;
+    /** Null follows the settings. */
+    history_days: number | null;
+    history_max_bytes: number | null;
+    history_used_bytes: number;
     created_at: string;
   };
   api_keys: {
@@ -14,9 +24,109 @@ export interface Schema {
     hash: string;
     /** The key's last characters, by which a person can tell it from others. */
     hint: string;
-    /** Separated by spaces. */
     scopes: string;
+    allowlist: string;
+    limits: string;
     created_at: string;
+    expires_at: string | null;
+    revoked_at: string | null;
+    last_used_at: string | null;
+  };
+  /** What an organisation has left: the sum of its ledger, kept so that no request has to add that up. */
+  accounts: {
+    organisation_id: string;
+    balance: number;
+    /** The part of a micro that has been used and not yet charged, in micros per TICKS_PER_MINUTE. */
+    remainder: number;
+    tts_allowance: number;
+    stt_allowance: number;
+    /** The number of its latest ledger entry. */
+    entries: number;
+  };
+  /** Rows are added, and never changed or removed. */
+  ledger: {
+    organisation_id: string;
+    number: number;
+    kind: 'charge' | 'top_up';
+    /** A charge's request id, or the operator's name for a top-up. */
+    reference: string;
+    key_id: string | null;
+    model: string | null;
+    ticks: number;
+    /** The part of `ticks` that the one-time allowance covered. */
+    allowance_ticks: number;
+    /** For a minute, when the request was admitted. */
+    price: number;
+    /** The change of the balance. */
+    amount: number;
+    balance: number;
+    created_at: string;
+  };
+  /** The expected use of requests in progress. */
+  reservations: {
+    request_id: string;
+    organisation_id: string;
+    model: string;
+    task: 'tts' | 'stt';
+    price: number;
+    ticks: number;
+    expires_at: string;
+  };
+  /** The sums of the charges. */
+  daily_usage: {
+    organisation_id: string;
+    day: string;
+    key_id: string;
+    model: string;
+    requests: number;
+    ticks: number;
+    cost: number;
+  };
+  monthly_free_usage: {
+    organisation_id: string;
+    month: string;
+    model: string;
+    ticks: number;
+  };
+  /** Requests that count against daily limits, refused ones included. */
+  daily_requests: {
+    day: string;
+    key_id: string;
+    /** Empty for the count over all models. */
+    model: string;
+    requests: number;
+  };
+  history: {
+    /** Ids sort by time. */
+    id: string;
+    organisation_id: string;
+    key_id: string;
+    request_id: string;
+    model: string;
+    voice: string;
+    text: string;
+    format: string;
+    ticks: number;
+    bytes: number;
+    created_at: string;
+  };
+  audit_log: {
+    /** The revision that the change made. */
+    number: number;
+    /** Null for a change to the whole service. */
+    organisation_id: string | null;
+    actor: string;
+    action: string;
+    subject: string;
+    details: string;
+    created_at: string;
+  };
+  /** One row. */
+  service: {
+    /** Rises with every change by management, which tells each process to forget what it has cached. */
+    revision: number;
+    /** What callers are told while maintenance is on. */
+    maintenance: string | null;
   };
   /** Things that happen once in the life of an installation. */
   milestones: {

@@ -1,7 +1,36 @@
+import { z } from 'zod';
 import type { Catalogue } from '../../models/catalogue.js';
+import { discoveryRoute } from '../route.js';
+
+const listOf = <T extends z.ZodType>(item: T) => z.object({ object: z.string(), data: z.array(item) });
+
+const modelSchema = z.object({
+  id: z.string(),
+  object: z.string(),
+  created: z.int(),
+  owned_by: z.string(),
+  name: z.string(),
+  task: z.enum(['tts', 'stt']),
+  default: z.boolean(),
+  best_for: z.string(),
+  price: z.union([z.number(), z.string()]).describe('For each unit, or "Free"'),
+  unit: z.string(),
+  languages: z.array(z.string()),
+  licence: z.string(),
+  credit: z.string(),
+});
+
+const voiceSchema = z.object({
+  id: z.string(),
+  object: z.string(),
+  name: z.string(),
+  language: z.string(),
+  gender: z.string(),
+  model: z.string(),
+});
 
 /** The body of GET /v1/models: the list that SDKs expect, with the catalogue's columns added. */
-export function listModels({ models }: Catalogue) {
+function listModels({ models }: Catalogue) {
   const data = models.map((model) => ({
     id: model.id,
     object: 'model',
@@ -21,7 +50,18 @@ export function listModels({ models }: Catalogue) {
 }
 
 /** The body of GET /v1/voices. */
-export function listVoices({ models }: Catalogue) {
+function listVoices({ models }: Catalogue) {
   const data = models.flatMap((model) => model.voices.map((voice) => ({ ...voice, object: 'voice', model: model.id })));
   return { object: 'list', data };
 }
+
+export const discoveryRoutes = [
+  discoveryRoute(
+    { id: 'listModels', summary: 'List the models', method: 'GET', path: '/v1/models', reply: listOf(modelSchema) },
+    ({ runtime }) => listModels(runtime.catalogue),
+  ),
+  discoveryRoute(
+    { id: 'listVoices', summary: 'List the voices', method: 'GET', path: '/v1/voices', reply: listOf(voiceSchema) },
+    ({ runtime }) => listVoices(runtime.catalogue),
+  ),
+];

@@ -1,9 +1,24 @@
 import type { Next } from 'koa';
-import { systemCode } from '../../errors.js';
+import { z } from 'zod';
+import { ERROR_CODES, systemCode } from '../../errors.js';
 import { MalformedBodyError } from '../../server/body.js';
 import type { Context } from '../../server/context.js';
 import { sendRefusal } from '../../server/replies.js';
 import { toServiceError } from '../../speech/failures.js';
+
+export const errorSchema = z.object({
+  error: z.object({
+    code: z.enum(ERROR_CODES),
+    message: z.string(),
+    request_id: z.string(),
+    client_ip: z.string().nullable().optional().describe('With ip_not_allowed'),
+    retry_after: z.int().optional().describe('With status 429: the seconds to wait'),
+  }),
+});
+
+export const detailSchema = z.object({
+  detail: z.array(z.object({ loc: z.array(z.string()), msg: z.string(), type: z.string() })),
+});
 
 /** nginx's status for a client that left before its reply. Only the log sees it. */
 const CLIENT_LEFT = 499;
@@ -12,18 +27,20 @@ function answer(ctx: Context, thrown: unknown): void {
   if (thrown instanceof MalformedBodyError) {
     ctx.state.failure = { code: 'malformed_body' };
     const detail = thrown.faults.map(({ path, message, kind }) => ({
-      loc: ['body', ...path],
+      loc: [thrown.part, ...path],
       msg: message,
       type: kind,
     }));
-    sendRefusal(ctx, 422, { detail });
+    sendRefusal(ctx, 422, { detail } satisfies z.infer<typeof detailSchema>);
     return;
   }
-  const { code, message, status, retryAfterSeconds, cause } = toServiceError(thrown);
+  const { code, message, status, retryAfterSeconds, clientIp, cause } = toServiceError(thrown);
   ctx.state.failure = { code, cause };
   if (retryAfterSeconds !== undefined) ctx.set('Retry-After', String(retryAfterSeconds));
   if (code === 'unauthorized') ctx.set('WWW-Authenticate', 'Bearer');
-  sendRefusal(ctx, status, { error: { code, message, request_id: ctx.state.requestId } });
+  const retry_after = status === 429 ? retryAfterSeconds : undefined;
+  const error = { code, message, request_id: ctx.state.requestId, client_ip: clientIp, retry_after };
+  sendRefusal(ctx, status, { error } satisfies z.infer<typeof errorSchema>);
 }
 
 function followsFromHangUp(thrown: unknown): boolean {

@@ -1,20 +1,31 @@
 import { z } from 'zod';
-import type { Ticket } from '../../admission/admission.js';
-import { type Context, elapsedMs, type Services } from '../../server/context.js';
-import { readForm, Upload } from '../../server/form-body.js';
+import { elapsedMs } from '../../server/context.js';
+import { Upload } from '../../server/form-body.js';
 import { transcribe } from '../../speech/transcribe.js';
-import { flag, optional, parseFields } from './fields.js';
+import { flag, optional } from '../fields.js';
+import { speechRoute } from '../route.js';
 import { describeTranscript } from './transcript.js';
 
 const PIPELINE_FEATURES = ['denoise', 'diarize', 'language_tags'] as const;
 
 const requestSchema = z.object({
-  file: z.instanceof(Upload, { error: 'Expected a file: send this part with a file name.' }),
+  file: z
+    .instanceof(Upload, { error: 'Expected a file: send this part with a file name.' })
+    .meta({ type: 'string', format: 'binary' }),
   model: optional(z.string()),
   language: optional(z.string()),
   denoise: optional(flag),
   diarize: optional(flag),
   language_tags: optional(flag),
+});
+
+const replySchema = z.object({
+  text: z.string(),
+  language: z.string(),
+  duration_s: z.number(),
+  confidence: z.number(),
+  latency_ms: z.int(),
+  warnings: z.array(z.object({ code: z.string(), features: z.array(z.string()), message: z.string() })).optional(),
 });
 
 const extensionOf = (name: string) => /\.([^.]*)$/.exec(name)?.[1] ?? '';
@@ -24,17 +35,26 @@ function skippedWarning(features: string[]) {
   return { code: 'platform_features_unavailable', features, message };
 }
 
-/** POST /v1/stt */
-export async function speechToText(ctx: Context, ticket: Ticket, { runtime }: Services): Promise<void> {
-  const form = parseFields(requestSchema, await readForm(ctx, ticket, runtime.settings));
-  const { file, model, language } = form;
-  const extension = extensionOf(file.name);
-  const transcript = await transcribe(runtime, ticket, { file: file.bytes, extension, model, language });
+export const speechToText = speechRoute(
+  {
+    id: 'speechToText',
+    summary: 'Turn audio into text',
+    method: 'POST',
+    path: '/v1/stt',
+    scope: 'stt',
+    form: requestSchema,
+    reply: replySchema,
+  },
+  async ({ ctx, ticket, services: { runtime }, body: form }) => {
+    const { file, model, language } = form;
+    const extension = extensionOf(file.name);
+    const transcript = await transcribe(runtime, ticket, { file: file.bytes, extension, model, language });
 
-  const skipped = PIPELINE_FEATURES.filter((feature) => form[feature]);
-  if (transcript.lostSeconds > 0) ctx.set('X-Audio-Lost-S', transcript.lostSeconds.toFixed(3));
-  ctx.body = {
-    ...describeTranscript(transcript, elapsedMs(ctx)),
-    ...(skipped.length > 0 && { warnings: [skippedWarning(skipped)] }),
-  };
-}
+    const skipped = PIPELINE_FEATURES.filter((feature) => form[feature]);
+    if (transcript.lostSeconds > 0) ctx.set('X-Audio-Lost-S', transcript.lostSeconds.toFixed(3));
+    return {
+      ...describeTranscript(transcript, elapsedMs(ctx)),
+      ...(skipped.length > 0 && { warnings: [skippedWarning(skipped)] }),
+    };
+  },
+);

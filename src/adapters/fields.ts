@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MalformedBodyError } from '../../server/body.js';
+import { MalformedBodyError } from '../server/body.js';
 
 /** A field that may be left out. Clients also say so with null, and forms with an empty string. */
 export const optional = <T extends z.ZodType>(schema: T) =>
@@ -12,7 +12,7 @@ export const flag = z.union([z.boolean(), z.coerce.string().trim().pipe(z.string
 export const decimal = z.union([z.number(), z.string().trim().min(1).pipe(z.coerce.number())], 'Expected a number.');
 
 /** Checks a body's structure: which fields it has, and of what type. Their values are judged later. */
-export function parseFields<T extends z.ZodType>(schema: T, body: unknown): z.output<T> {
+export function parseFields<T extends z.ZodType>(schema: T, body: unknown, part?: 'query'): z.output<T> {
   const result = schema.safeParse(body, { reportInput: true });
   if (result.success) return result.data;
   throw new MalformedBodyError(
@@ -22,5 +22,6 @@ export function parseFields<T extends z.ZodType>(schema: T, body: unknown): z.ou
         ? { message: 'This field is required.', kind: 'missing' }
         : { message, kind: 'type_error' }),
     })),
+    part,
   );
 }

@@ -1,0 +1,32 @@
+import { accountRoutes } from './native/account.js';
+import { adminRoutes } from './native/admin.js';
+import { discoveryRoutes } from './native/discovery.js';
+import { healthRoutes } from './native/health.js';
+import { historyRoutes } from './native/history.js';
+import { speechToText } from './native/stt.js';
+import { textToSpeech } from './native/tts.js';
+import { openApiDocument } from './openapi.js';
+import type { Route } from './route.js';
+
+let document: object | undefined;
+
+export const ROUTES: readonly Route[] = [
+  textToSpeech,
+  speechToText,
+  ...discoveryRoutes,
+  ...accountRoutes,
+  ...historyRoutes,
+  ...adminRoutes,
+  ...healthRoutes,
+  {
+    id: 'getOpenApi',
+    summary: 'This document',
+    method: 'GET',
+    path: '/openapi.json',
+    isOpen: true,
+    media: ['application/json'],
+    serve(ctx) {
+      ctx.body = document ??= openApiDocument(ROUTES);
+    },
+  },
+];

@@ -1,0 +1,79 @@
+import type { Caller } from '../accounts/caller.js';
+import type { Claim, Ledger } from '../billing/ledger.js';
+import { MICROS_PER_UNIT, secondsToTicks } from '../billing/units.js';
+import { ServiceError } from '../errors.js';
+import type { Manifest } from '../models/manifest.js';
+import type { Pass } from './limiter.js';
+
+/** What one request owes. `open` comes first and `settle` last, each once. */
+export interface Bill {
+  /** Fixes the price, and counts the request against the model's own limits. */
+  open(model: Manifest): void;
+  /**
+   * Sets funds aside for this much audio, or rejects if none are left. Work may start meanwhile, but none of its
+   * result may leave before this resolves. With 0, it only checks.
+   */
+  reserve(seconds: number): Promise<void>;
+  /** Charges for this much audio, also after a hang-up. The charge is durable when this resolves. */
+  settle(seconds: number): Promise<void>;
+}
+
+/** For the command line, which has no account. */
+export const NO_BILL: Bill = {
+  open: () => undefined,
+  reserve: () => Promise.resolve(),
+  settle: () => Promise.resolve(),
+};
+
+export class AccountBill implements Bill {
+  private claim: Omit<Claim, 'ticks'> | undefined;
+  /** Each step waits for the one before, so that a reservation is never written after its release. */
+  private steps: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly requestId: string,
+    private readonly caller: Caller,
+    private readonly pass: Pass,
+    private readonly ledger: Ledger,
+  ) {}
+
+  open({ id, task, pricePerMinute }: Manifest): void {
+    const { keyId, organisationId } = this.caller;
+    const price = Math.round(pricePerMinute * MICROS_PER_UNIT);
+    this.claim = { requestId: this.requestId, organisationId, keyId, model: id, task, price };
+    this.pass.countModel(id);
+  }
+
+  async reserve(seconds: number): Promise<void> {
+    const claim = this.claimFor(seconds);
+    this.pass.holdAudio(claim.ticks);
+    if (this.caller.billing === 'prepaid') await this.step(() => this.ledger.reserve(claim));
+  }
+
+  async settle(seconds: number): Promise<void> {
+    const claim = this.claimFor(seconds);
+    if (claim.ticks === 0) return;
+    await this.step(() => this.ledger.charge(claim));
+    this.pass.addAudio(claim.ticks);
+  }
+
+  /** Ends a reservation that was not settled. It never rejects: a reservation that cannot be removed expires. */
+  async close(): Promise<void> {
+    const { claim } = this;
+    if (claim) await this.step(() => this.ledger.release(claim)).catch(() => undefined);
+  }
+
+  private claimFor(seconds: number): Claim {
+    if (!this.claim) throw new Error('The bill has not been opened.');
+    return { ...this.claim, ticks: secondsToTicks(seconds) };
+  }
+
+  private async step(work: () => Promise<void>): Promise<void> {
+    const result = this.steps.then(work);
+    this.steps = result.catch(() => undefined);
+    await result.catch((cause: unknown) => {
+      if (cause instanceof ServiceError) throw cause;
+      throw new ServiceError('service_unavailable', 'The ledger cannot be written.', { cause, retryAfterSeconds: 5 });
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import type { Urgency } from '../engine/types.js';
+import type { Settings } from '../settings.js';
+import { Budget } from './budget.js';
+
+/** The bounds on work and uploads in progress. Each urgency has its own, so that bulk never locks out calls. */
+export type Capacity = Record<Urgency | 'memory', Budget>;
+
+/** Short requests wait for one another, so only those that are quick here, or small anywhere, go ahead of bulk. */
+const SHORT_WORK_SECONDS = 0.5;
+const SHORT_AUDIO_SECONDS = 30;
+
+/** The class of a request that nobody listens to as it is made. */
+export const urgencyOf = (workSeconds: number, audioSeconds: number): Urgency =>
+  workSeconds <= SHORT_WORK_SECONDS || audioSeconds <= SHORT_AUDIO_SECONDS ? 'short' : 'bulk';
+
+export function createCapacity({ queueSeconds, uploadMemoryBytes, organisationShare }: Settings): Capacity {
+  const budget = (limit: number) => new Budget(limit, organisationShare);
+  return {
+    live: budget(queueSeconds.live),
+    short: budget(queueSeconds.short),
+    bulk: budget(queueSeconds.bulk),
+    memory: budget(uploadMemoryBytes),
+  };
+}

@@ -1,0 +1,245 @@
+import { quote, ServiceError } from '../errors.js';
+import type { Settings } from '../settings.js';
+import type { Schema } from '../store/schema.js';
+import type { Store } from '../store/store.js';
+import { type Clock, dayOf, monthOf, nextMonthMs, secondsUntil, timestamp } from '../time.js';
+import { draw, hasFunds, type Use } from './funds.js';
+import { formatMoney, minutesToTicks } from './units.js';
+
+type Account = Schema['accounts'];
+export type Entry = Schema['ledger'];
+
+/** One request's use, expected or final. */
+export interface Claim extends Use {
+  requestId: string;
+  organisationId: string;
+  keyId: string;
+}
+
+export async function openAccount(store: Store, organisationId: string, { allowanceMinutes }: Settings) {
+  await store
+    .insertInto('accounts')
+    .values({
+      organisation_id: organisationId,
+      balance: 0,
+      remainder: 0,
+      tts_allowance: minutesToTicks(allowanceMinutes.tts),
+      stt_allowance: minutesToTicks(allowanceMinutes.stt),
+      entries: 0,
+    })
+    .execute();
+}
+
+/** An update is the one way to lock a row that every dialect has. The lock puts an organisation's entries in order. */
+const lockAccount = (transaction: Store, organisationId: string) =>
+  transaction
+    .updateTable('accounts')
+    .set((row) => ({ entries: row.ref('entries') }))
+    .where('organisation_id', '=', organisationId)
+    .returningAll()
+    .executeTakeFirstOrThrow();
+
+/** Adds an entry and moves the locked account to `after`. Does nothing, and gives false, if the reference is taken. */
+async function append(
+  transaction: Store,
+  after: Account,
+  entry: Omit<Entry, 'organisation_id' | 'number' | 'balance'>,
+) {
+  const { organisation_id, entries, ...funds } = after;
+  const number = entries + 1;
+  const { numInsertedOrUpdatedRows } = await transaction
+    .insertInto('ledger')
+    .values({ ...entry, organisation_id, number, balance: funds.balance })
+    .onConflict((conflict) => conflict.columns(['organisation_id', 'kind', 'reference']).doNothing())
+    .executeTakeFirstOrThrow();
+  if (!numInsertedOrUpdatedRows) return false;
+  await transaction
+    .updateTable('accounts')
+    .set({ ...funds, entries: number })
+    .where('organisation_id', '=', organisation_id)
+    .execute();
+  return true;
+}
+
+/** Adds to a balance, within the caller's transaction. A repeat adds nothing, and gives the first one's entry. */
+export async function credit(transaction: Store, organisationId: string, reference: string, amount: number) {
+  const account = await lockAccount(transaction, organisationId);
+  const balance = account.balance + amount;
+  const isNew = await append(
+    transaction,
+    { ...account, balance },
+    {
+      kind: 'top_up',
+      reference,
+      key_id: null,
+      model: null,
+      ticks: 0,
+      allowance_ticks: 0,
+      price: 0,
+      amount,
+      created_at: timestamp(),
+    },
+  );
+  if (isNew && !Number.isSafeInteger(balance)) {
+    throw new ServiceError('validation_error', 'The balance would be too large to count exactly.');
+  }
+  const entry = await transaction
+    .selectFrom('ledger')
+    .selectAll()
+    .where((row) => row.and({ organisation_id: organisationId, kind: 'top_up', reference }))
+    .executeTakeFirstOrThrow();
+  if (entry.amount !== amount) {
+    throw new ServiceError('conflict', `The top-up ${quote(reference)} was made for ${formatMoney(entry.amount)}.`);
+  }
+  return { entry, isNew };
+}
+
+/** Reserves funds for requests and charges for them. No call reads more than one organisation's open requests. */
+export class Ledger {
+  /** The requests whose reservations this process keeps alive. */
+  private readonly reserved = new Set<string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Pick<Settings, 'freeMinutes' | 'reservationSeconds'>,
+    private readonly now: Clock = Date.now,
+  ) {}
+
+  /** Sets the request's reservation, or throws if other requests' reservations leave nothing. */
+  async reserve(claim: Claim): Promise<void> {
+    const { requestId, organisationId, model, task, price, ticks } = claim;
+    // There is nothing to write, so there is no need to wait for writers.
+    if (ticks === 0) return this.requireFunds(this.store, claim);
+    await this.store.transaction().execute(async (transaction) => {
+      await this.requireFunds(transaction, claim, await lockAccount(transaction, organisationId));
+      const expires_at = this.expiry();
+      await transaction
+        .insertInto('reservations')
+        .values({ request_id: requestId, organisation_id: organisationId, model, task, price, ticks, expires_at })
+        .onConflict((conflict) =>
+          conflict.columns(['organisation_id', 'request_id']).doUpdateSet({ ticks, expires_at }),
+        )
+        .execute();
+    });
+    this.reserved.add(requestId);
+  }
+
+  /** Charges for a request and ends its reservation, in one durable commit. A repeat charges nothing. */
+  async charge(claim: Claim): Promise<void> {
+    const { requestId, organisationId, keyId, model, price, ticks } = claim;
+    await this.store.transaction().execute(async (transaction) => {
+      const account = await lockAccount(transaction, organisationId);
+      const nowMs = this.now();
+      const { left, allowanceTicks, cost } = draw(account, claim);
+      const isNew = await append(
+        transaction,
+        { ...account, ...left },
+        {
+          kind: 'charge',
+          reference: requestId,
+          key_id: keyId,
+          model,
+          ticks,
+          allowance_ticks: allowanceTicks,
+          price,
+          amount: -cost,
+          created_at: timestamp(nowMs),
+        },
+      );
+      if (isNew) await this.addToSums(transaction, claim, cost, nowMs);
+      await this.release(claim, transaction);
+    });
+  }
+
+  /** If this fails, the reservation is no longer renewed, and expires. */
+  async release({ organisationId, requestId }: Pick<Claim, 'organisationId' | 'requestId'>, store = this.store) {
+    if (!this.reserved.delete(requestId)) return;
+    await store
+      .deleteFrom('reservations')
+      .where('organisation_id', '=', organisationId)
+      .where('request_id', '=', requestId)
+      .execute();
+  }
+
+  /** Extends this process's reservations, and removes those that a dead process left. */
+  async renew(): Promise<void> {
+    if (this.reserved.size > 0) {
+      await this.store
+        .updateTable('reservations')
+        .set({ expires_at: this.expiry() })
+        .where('request_id', 'in', [...this.reserved])
+        .execute();
+    }
+    await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
+  }
+
+  private expiry(): string {
+    return timestamp(this.now() + this.settings.reservationSeconds * 1000);
+  }
+
+  private async requireFunds(store: Store, claim: Claim, locked?: Account): Promise<void> {
+    const { requestId, organisationId, model, task, price } = claim;
+    const nowMs = this.now();
+    const others = await store
+      .selectFrom('reservations')
+      .select(['model', 'task', 'price', 'ticks'])
+      .where('organisation_id', '=', organisationId)
+      .where('request_id', '!=', requestId)
+      .where('expires_at', '>', timestamp(nowMs))
+      .orderBy('request_id')
+      .execute();
+
+    if (price > 0) {
+      const account =
+        locked ??
+        (await store
+          .selectFrom('accounts')
+          .selectAll()
+          .where('organisation_id', '=', organisationId)
+          .executeTakeFirstOrThrow());
+      if (hasFunds(account, others, task)) return;
+      const state = hasFunds(account, [], task) ? 'reserved by requests in progress' : 'used up';
+      throw new ServiceError(
+        'insufficient_balance',
+        `The ${task.toUpperCase()} allowance and the balance are ${state}.`,
+      );
+    }
+
+    const used = await store
+      .selectFrom('monthly_free_usage')
+      .select(['model', 'ticks'])
+      .where((row) => row.and({ organisation_id: organisationId, month: monthOf(nowMs), model }))
+      .execute();
+    const { freeMinutes } = this.settings;
+    const ticks = [...used, ...others].reduce((sum, use) => sum + (use.model === model ? use.ticks : 0), 0);
+    if (ticks < minutesToTicks(freeMinutes)) return;
+    throw new ServiceError('quota_exceeded', `This month's ${freeMinutes} free minutes of ${model} are used up.`, {
+      retryAfterSeconds: secondsUntil(nextMonthMs(nowMs), nowMs),
+    });
+  }
+
+  private async addToSums(transaction: Store, claim: Claim, cost: number, nowMs: number): Promise<void> {
+    const { organisationId: organisation_id, keyId, model, price, ticks } = claim;
+    await transaction
+      .insertInto('daily_usage')
+      .values({ organisation_id, day: dayOf(nowMs), key_id: keyId, model, requests: 1, ticks, cost })
+      .onConflict((conflict) =>
+        conflict.columns(['organisation_id', 'day', 'key_id', 'model']).doUpdateSet((row) => ({
+          requests: row('daily_usage.requests', '+', 1),
+          ticks: row('daily_usage.ticks', '+', ticks),
+          cost: row('daily_usage.cost', '+', cost),
+        })),
+      )
+      .execute();
+    if (price > 0) return;
+    await transaction
+      .insertInto('monthly_free_usage')
+      .values({ organisation_id, month: monthOf(nowMs), model, ticks })
+      .onConflict((conflict) =>
+        conflict
+          .columns(['organisation_id', 'month', 'model'])
+          .doUpdateSet((row) => ({ ticks: row('monthly_free_usage.ticks', '+', ticks) })),
+      )
+      .execute();
+  }
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { z } from 'zod';
+import { REFRESH_MS } from '../accounts/authenticator.js';
+import type { Manager } from '../management/manager.js';
+import { manageAsOwner } from '../management/owner.js';
+import { readSettings } from '../settings.js';
+import type { Page } from '../store/paging.js';
+import { openStore } from '../store/store.js';
+
+/** Runs management functions on the data folder, as an operator. */
+export async function manage<T>(work: (manager: Manager) => Promise<T>): Promise<T> {
+  const settings = readSettings();
+  const store = await openStore(settings.dataDirectory);
+  try {
+    return await work(await manageAsOwner(store, settings, 'cli'));
+  } finally {
+    await store.destroy();
+  }
+}
+
+/** Like `manage`, but ends only when a running service has had time to see the change. */
+export async function change<T>(work: (manager: Manager) => Promise<T>): Promise<T> {
+  const result = await manage(work);
+  await sleep(3 * REFRESH_MS);
+  return result;
+}
+
+/** Checks options with the schema of the admin API, whose fields they are named after. */
+export function parseOptions<T>(schema: z.ZodType<T>, options: object): T {
+  const fields = Object.entries(options).map(([name, value]: [string, unknown]) => [
+    name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    value === 'none' && name !== 'name' ? null : value,
+  ]);
+  const { data, error } = schema.safeParse(Object.fromEntries(fields));
+  if (!error) return data;
+  const faults = error.issues.map(({ path, message }) => `--${String(path[0]).replaceAll('_', '-')}: ${message}`);
+  throw new Error(faults.join(' '));
+}
+
+export async function allPages<T>(list: (query: { limit: number; before?: string }) => Promise<Page<T>>): Promise<T[]> {
+  const items = [];
+  let before: string | undefined;
+  do {
+    const page = await list({ limit: 200, before });
+    items.push(...page.data);
+    before = page.next ?? undefined;
+  } while (before !== undefined);
+  return items;
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}

@@ -1,0 +1,26 @@
+import { listAuditLog } from '../management/audit.js';
+import { getMaintenance, maintenanceSchema, setMaintenance } from '../management/maintenance.js';
+import { getUsage, usageAsCsv, usageQuery } from '../management/usage.js';
+import { numberedPageQuery } from '../store/paging.js';
+import { change, manage, parseOptions } from './manage.js';
+import { printRecords } from './table.js';
+
+export async function usage(options: { org?: string; json?: boolean; csv?: boolean }): Promise<void> {
+  const query = { ...parseOptions(usageQuery, options), organisation: options.org };
+  const report = await manage((manager) => getUsage(manager, query));
+  const columns = ['day', 'organisation_name', 'key_name', 'model', 'requests', 'audio_seconds', 'cost'] as const;
+  if (options.csv) process.stdout.write(usageAsCsv(report));
+  else printRecords(report.data, columns, options.json);
+}
+
+export async function audit(options: { org?: string; json?: boolean }): Promise<void> {
+  const query = { ...parseOptions(numberedPageQuery, options), organisation: options.org };
+  const { data } = await manage((manager) => listAuditLog(manager, query));
+  printRecords(data, ['number', 'created_at', 'actor', 'action', 'subject'], options.json);
+}
+
+export async function maintenance(state: 'on' | 'off' | undefined, options: object): Promise<void> {
+  const wanted = parseOptions(maintenanceSchema, { ...options, enabled: state === 'on' });
+  const { message } = await (state ? change((manager) => setMaintenance(manager, wanted)) : manage(getMaintenance));
+  console.log(message === undefined ? 'Maintenance is off.' : `Maintenance is on: ${message}`);
+}

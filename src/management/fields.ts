@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { parseRange } from '../accounts/addresses.js';
+import type { LimitOverrides } from '../accounts/limits.js';
+import { Catalogue } from '../models/catalogue.js';
+
+export const nameSchema = z
+  .string()
+  .trim()
+  .min(1, 'Expected a name that is not blank.')
+  .max(200)
+  .refine((name) => !/\p{Cc}/u.test(name), 'Expected one line of text.');
+
+export const allowlistSchema = z
+  .array(z.string().trim().refine(parseRange, 'Expected an IPv4 or IPv6 address, or a range such as 10.0.0.0/8.'))
+  .max(500)
+  .describe('Addresses and CIDR ranges. An empty list admits every address.');
+
+export const moneySchema = z.string().describe("A decimal number in the operator's currency, with six decimals");
+
+/** A limit on a mistyped model would never apply. */
+export function requireKnownModels({ models = {} }: LimitOverrides): void {
+  for (const id of Object.keys(models)) new Catalogue().find(id);
+}
+
+export const toJson = (value: unknown): string | undefined => (value === undefined ? undefined : JSON.stringify(value));

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { requireScope } from '../accounts/caller.js';
+import { type LimitOverrides, limitsSchema } from '../accounts/limits.js';
+import { openAccount } from '../billing/ledger.js';
+import { retentionOf, retentionSchema } from '../history/retention.js';
+import { newId } from '../ids.js';
+import { type PageQuery, pageOf } from '../store/paging.js';
+import type { Schema } from '../store/schema.js';
+import { timestamp } from '../time.js';
+import { allowlistSchema, nameSchema, requireKnownModels, toJson } from './fields.js';
+import { atomically, findOrganisation, isOperator, type Manager, record } from './manager.js';
+
+const billingSchema = z.enum(['prepaid', 'metered']);
+
+export const organisationChangesSchema = z
+  .strictObject({
+    name: nameSchema,
+    billing: billingSchema.describe('Operators only'),
+    allowlist: allowlistSchema,
+    limits: limitsSchema.describe("Operators only. Replaces the limits that the organisation's keys inherit."),
+    history_days: z.int().min(0).max(36_500).nullable().describe('0 turns History off, and null follows the settings'),
+    history_max_bytes: z.int().min(0).nullable().describe('null follows the settings'),
+  })
+  .partial();
+export const newOrganisationSchema = organisationChangesSchema.required({ name: true });
+
+export const organisationSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  billing: billingSchema,
+  allowlist: z.array(z.string()),
+  limits: limitsSchema,
+  history: retentionSchema,
+  created_at: z.string(),
+});
+export type Organisation = z.infer<typeof organisationSchema>;
+
+function describe({ settings }: Manager, row: Schema['organisations']): Organisation {
+  const { id, name, billing, created_at } = row;
+  const allowlist = JSON.parse(row.allowlist) as string[];
+  const limits = JSON.parse(row.limits) as LimitOverrides;
+  return { id, name, billing, allowlist, limits, history: retentionOf(row, settings), created_at };
+}
+
+export async function getOrganisation(manager: Manager, id: string): Promise<Organisation> {
+  return describe(manager, await findOrganisation(manager, id));
+}
+
+export async function listOrganisations(manager: Manager, { limit, before }: PageQuery) {
+  const { store, actor } = manager;
+  requireScope(actor, 'admin');
+  let query = store
+    .selectFrom('organisations')
+    .selectAll()
+    .orderBy('id', 'desc')
+    .limit(limit + 1);
+  if (!isOperator(actor)) query = query.where('id', '=', actor.organisationId);
+  if (before !== undefined) query = query.where('id', '<', before);
+  const organisations = (await query.execute()).map((row) => describe(manager, row));
+  return pageOf(organisations, limit, 'id');
+}
+
+export async function createOrganisation(
+  outer: Manager,
+  fields: z.output<typeof newOrganisationSchema>,
+  id = newId('org'),
+) {
+  requireScope(outer.actor, 'operator');
+  const { billing = 'prepaid', allowlist = [], limits = {} } = fields;
+  requireKnownModels(limits);
+  return atomically(outer, async (manager) => {
+    await manager.store
+      .insertInto('organisations')
+      .values({
+        ...fields,
+        id,
+        billing,
+        allowlist: JSON.stringify(allowlist),
+        limits: JSON.stringify(limits),
+        history_used_bytes: 0,
+        created_at: timestamp(),
+      })
+      .execute();
+    await openAccount(manager.store, id, manager.settings);
+    await record(manager, { organisationId: id, action: 'organisation.create', subject: id, details: fields });
+    return getOrganisation(manager, id);
+  });
+}
+
+export function updateOrganisation(outer: Manager, id: string, changes: z.output<typeof organisationChangesSchema>) {
+  return atomically(outer, async (manager) => {
+    const { name } = await findOrganisation(manager, id);
+    if (changes.billing ?? changes.limits) requireScope(manager.actor, 'operator');
+    requireKnownModels(changes.limits ?? {});
+    await manager.store
+      .updateTable('organisations')
+      .set({
+        ...changes,
+        name: changes.name ?? name,
+        allowlist: toJson(changes.allowlist),
+        limits: toJson(changes.limits),
+      })
+      .where('id', '=', id)
+      .execute();
+    await record(manager, { organisationId: id, action: 'organisation.update', subject: id, details: changes });
+    return getOrganisation(manager, id);
+  });
+}

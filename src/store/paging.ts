@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+/** Lists run from newest to oldest. A page starts from a row, not an offset, so that a late one is as quick as the first. */
+export const pageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+  before: z.string().optional().describe('The `next` of the page before'),
+});
+export type PageQuery = z.output<typeof pageQuery>;
+
+/** For rows that are numbered. */
+export const numberedPageQuery = pageQuery.extend({ before: z.coerce.number().int().optional() });
+export type NumberedPageQuery = z.output<typeof numberedPageQuery>;
+
+export const pageSchema = <T extends z.ZodType>(item: T) =>
+  z.object({ object: z.literal('list'), data: z.array(item), next: z.string().nullable() });
+
+export interface Page<T> {
+  object: 'list';
+  data: T[];
+  next: string | null;
+}
+
+/** `rows` are up to one more than `limit`, which shows whether another page follows. */
+export function pageOf<T>(rows: T[], limit: number, cursor: keyof T): Page<T> {
+  const data = rows.slice(0, limit);
+  return { object: 'list', data, next: rows.length > limit ? String(data.at(-1)?.[cursor]) : null };
+}
