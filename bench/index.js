@@ -14,6 +14,8 @@ const FULL = {
   longSeconds: 1799,
   hangUpAfterMs: 3000,
   requests: 2000,
+  ledgerRows: 1_000_000,
+  kills: 50,
 };
 const QUICK = {
   paragraphCharacters: 250,
@@ -22,6 +24,8 @@ const QUICK = {
   longSeconds: 120,
   hangUpAfterMs: 500,
   requests: 24,
+  ledgerRows: 100_000,
+  kills: 3,
 };
 
 program
@@ -29,9 +33,11 @@ program
   .description('Starts the service and measures it through HTTP.')
   .addArgument(new Argument('[scenario...]', 'all if left out').choices(Object.keys(SCENARIOS)))
   .option('--quick', 'use small inputs')
+  .option('--kills <count>', 'how often the crashes scenario kills the service', Number)
   .parse();
 const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
-const sizes = program.opts().quick ? QUICK : FULL;
+const { quick, ...given } = program.opts();
+const sizes = { ...(quick ? QUICK : FULL), ...given };
 
 const format = (value) => value.toFixed(Math.abs(value) < 100 ? 1 : 0);
 

@@ -1,5 +1,6 @@
 // Each scenario yields rows of [label, figures].
 import { setTimeout as sleep } from 'node:timers/promises';
+import { billing, crashes } from './billing.js';
 import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
 import { SENTENCES, textOf } from './inputs.js';
 import { memoryMb, processorMs, watchMemory } from './processes.js';
@@ -203,4 +204,6 @@ export const SCENARIOS = {
   'event-loop': eventLoop,
   'hang-up': hangUp,
   'many-requests': manyRequests,
+  billing,
+  crashes,
 };

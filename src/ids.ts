@@ -6,8 +6,16 @@ type Kind = 'org' | 'key' | 'req' | 'gen';
 export const idFloor = (kind: Kind, timeMs: number): string =>
   `${kind}_${Math.max(0, timeMs).toString(16).padStart(12, '0')}`;
 
-/** An id that shows its kind, such as `req_01a3…`. It begins with the time, so that indexes grow at their end. */
+let lastTimeMs = 0;
+let withinMillisecond = 0;
+
+/** An id that shows its kind, such as `req_01a3…`. Ids sort by time, so lists are in order and indexes grow at their end. */
 export function newId(kind: Kind): string {
+  const timeMs = Date.now();
+  withinMillisecond = timeMs === lastTimeMs ? withinMillisecond + 1 : 0;
+  lastTimeMs = timeMs;
   const random = randomUUID();
-  return idFloor(kind, Date.now()) + random.slice(0, 8) + random.slice(-12);
+  return (
+    idFloor(kind, timeMs) + withinMillisecond.toString(16).padStart(4, '0') + random.slice(0, 4) + random.slice(-12)
+  );
 }

@@ -5,6 +5,7 @@ import envPaths from 'env-paths';
 import { z } from 'zod';
 import { parseRange } from './accounts/addresses.js';
 import type { Limits } from './accounts/limits.js';
+import { parseClamdAddress } from './scan/clamd.js';
 
 export const MEGABYTE = 2 ** 20;
 export const GIGABYTE = 2 ** 30;
@@ -44,6 +45,15 @@ function parsePrice(item: string): [string, number] | undefined {
   return model === undefined ? undefined : [model, Number(price)];
 }
 
+function isClamdAddress(text: string): boolean {
+  try {
+    parseClamdAddress(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const oneOf = <const T extends readonly string[]>(values: T) =>
   z.enum(values, { error: `must be one of ${values.join(', ')}` });
 
@@ -75,6 +85,9 @@ const environmentSchema = z.object({
   SYRINX_ORGANISATION_SHARE: amount(1).default(0.75),
   SYRINX_STALL_SECONDS: amount(DAY_SECONDS).default(30),
 
+  SYRINX_RULES_DIR: z.string().optional(),
+  SYRINX_CLAMD: z.string().refine(isClamdAddress, "must be a socket's absolute path, or host:port").optional(),
+
   SYRINX_TRUSTED_PROXIES: listOf('addresses or CIDR ranges', parseRange),
   SYRINX_REQUESTS_PER_MINUTE: wholeNumber(1, 1e9).default(300),
   SYRINX_REQUESTS_PER_DAY: wholeNumber(1, 1e9).default(100_000),
@@ -99,7 +112,7 @@ const environmentSchema = z.object({
 /** Unlike the environment, the file is ours alone, so a name that we do not know is a mistake. */
 function readSettingsFile(path: string): NodeJS.Dict<string> {
   try {
-    const values = parseEnv(readFileSync(path, 'utf8').replace(/^\ufeff/, '')) as NodeJS.Dict<string>;
+    const values = parseEnv(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
     const unknown = Object.keys(values).filter((name) => !Object.hasOwn(environmentSchema.shape, name));
     if (unknown.length > 0) throw new Error(`there is no setting ${unknown.join(' or ')}`);
     return values;
@@ -146,6 +159,8 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
     uploadMemoryBytes: env.SYRINX_UPLOAD_MEMORY_MB * MEGABYTE,
     organisationShare: env.SYRINX_ORGANISATION_SHARE,
     stallSeconds: env.SYRINX_STALL_SECONDS,
+    rulesDirectory: env.SYRINX_RULES_DIR,
+    clamd: env.SYRINX_CLAMD,
     trustedProxies: env.SYRINX_TRUSTED_PROXIES,
     defaultLimits: {
       requests_per_minute: env.SYRINX_REQUESTS_PER_MINUTE,

@@ -60,6 +60,11 @@ models
 
 addManagementCommands(program);
 
+program
+  .command('doctor')
+  .description('check the settings, device, models, scanners and data folder')
+  .action(async () => (await import('./doctor.js')).doctor());
+
 try {
   await program.parseAsync();
 } catch (error) {

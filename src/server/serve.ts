@@ -40,8 +40,10 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     for (const model of runtime.catalogue.models) {
       if (model.default) await runtime.load(model, { signal: stop, onProgress });
     }
+    const scanners = await runtime.decoder.scanners();
+    if (scanners.some(({ ok }) => !ok)) log.warn({ scanners }, 'a scanner is down, so uploads get 503');
     ready = true;
-    log.info({ url, ...runtime.engine.description }, 'ready');
+    log.info({ url, ...runtime.engine.description, scanners }, 'ready');
     if (!stop.aborted) await once(stop, 'abort');
     log.info('stopping');
   } catch (error) {

@@ -24,7 +24,7 @@ function loaded<T>(instances: Map<string, T>, model: Manifest): T {
 /** What `speak` and `transcribe` run on: the engine, its loaded models and the child processes. */
 export class Runtime {
   readonly catalogue: Catalogue;
-  readonly decoder = new AudioDecoder();
+  readonly decoder: AudioDecoder;
   readonly phonemizer = new Phonemizer();
   readonly engine: Engine;
   private readonly library: ModelLibrary;
@@ -33,6 +33,7 @@ export class Runtime {
 
   constructor(readonly settings: Settings) {
     this.catalogue = new Catalogue(settings.prices);
+    this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
   }

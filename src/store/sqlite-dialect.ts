@@ -115,7 +115,9 @@ function createDriver(path: string): Driver {
   let reader: SqliteThread | undefined;
   return {
     // The writer makes the file before the reader opens it.
-    init: async () => void (await writer.run([bare('select 1')])),
+    async init() {
+      await writer.run([bare('select 1')]);
+    },
     acquireConnection: () => Promise.resolve(new Session(writer, () => (reader ??= new SqliteThread(path)))),
     releaseConnection: () => Promise.resolve(),
     beginTransaction: (session: Session) => session.begin(),

@@ -19,9 +19,10 @@ test.serial('the first start alone issues a key, privately, with a curl line tha
 
   t.is(modeOf(first.dataFolder), 0o700);
   t.is(modeOf(join(first.dataFolder, 'owner-key')), 0o600);
-  const holders = readdirSync(first.dataFolder).filter((name) =>
-    readFileSync(join(first.dataFolder, name)).includes(first.key),
-  );
+  const holders = readdirSync(first.dataFolder, { recursive: true }).filter((name) => {
+    const path = join(first.dataFolder, name);
+    return statSync(path).isFile() && readFileSync(path).includes(first.key);
+  });
   t.deepEqual(holders, ['owner-key']);
 
   const second = await Service.start(settings, { awaiting: 'listening' });

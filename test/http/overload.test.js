@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import test from 'ava';
 import { Service, until } from '../support/service.js';
 
@@ -29,15 +30,20 @@ async function assertBusy(t, response) {
   t.like(await response.json(), { error: { code: 'service_unavailable' } });
 }
 
-/** Sends the head of an upload, and resolves once the service has made room for it. */
-async function startUpload() {
+/** Sends the head of an upload. */
+function announceUpload(bytes) {
   const headers = {
     authorization: `Bearer ${service.key}`,
     expect: '100-continue',
     'content-type': 'multipart/form-data; boundary=edge',
-    'content-length': 1_000_000,
+    'content-length': bytes,
   };
-  const upload = request(`${service.url}/v1/stt`, { method: 'POST', headers }).on('error', () => undefined);
+  return request(`${service.url}/v1/stt`, { method: 'POST', headers }).on('error', () => undefined);
+}
+
+/** Resolves once the service has made room for the upload. */
+async function startUpload() {
+  const upload = announceUpload(1_000_000);
   await once(upload, 'continue');
   return upload;
 }
@@ -68,6 +74,20 @@ test.serial('bulk work locks out only bulk work, and a hang-up frees its place',
     t.deepEqual(outcomes.map(({ status }) => status).sort(), ['fulfilled', 'rejected']);
     await hangUpLogged();
   }
+});
+
+test.serial('an upload whose queue is full is refused before it is read', async (t) => {
+  const caller = new AbortController();
+  const pair = [0, 1].map(() => service.tts({ text: LONG_TEXT, speed: 0.5 }, { signal: caller.signal }));
+  await assertBusy(t, await Promise.race(pair));
+  // However dense, this is over two minutes of audio.
+  const upload = announceUpload(50 * 2 ** 20).on('continue', () => t.fail('The upload was asked for.'));
+  t.regex((await json((await once(upload, 'response'))[0])).error.message, /queue for bulk/);
+  upload.destroy();
+
+  caller.abort();
+  await Promise.allSettled(pair);
+  await hangUpLogged();
 });
 
 test.serial('uploads in flight are bounded, and a dropped one frees its memory', async (t) => {

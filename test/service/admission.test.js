@@ -1,6 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { Admission } from '../../dist/admission/admission.js';
+import { NO_BILL } from '../../dist/admission/bill.js';
+import { createCapacity } from '../../dist/admission/capacity.js';
+import { Ticket } from '../../dist/admission/ticket.js';
 import { Budget } from '../../dist/admission/budget.js';
 import { MEGABYTE, readSettings } from '../../dist/settings.js';
 
@@ -45,15 +47,20 @@ test('a request is admitted exactly when each bound holds or it is alone under t
   t.notThrows(() => fc.assert(property, { seed: 1 }));
 });
 
-test('large uploads leave room for a short clip', async (t) => {
-  const admission = new Admission(readSettings({ SYRINX_UPLOAD_MEMORY_MB: '100', SYRINX_ORGANISATION_SHARE: '1' }));
-  const upload = (megabytes, meanwhile) =>
-    admission.admit({ keyId: 'key', organisationId: 'a' }, async (ticket) => {
-      ticket.holdMemory(megabytes * MEGABYTE);
-      await meanwhile?.();
-    });
-  await upload(80, async () => {
-    await t.throwsAsync(upload(17), { code: 'service_unavailable' });
-    await t.notThrowsAsync(upload(16));
-  });
+const ticketFor = (capacity, organisationId = 'a') => new Ticket({ keyId: 'key', organisationId }, capacity, NO_BILL);
+
+test('large uploads leave room for a short clip', (t) => {
+  const capacity = createCapacity(readSettings({ SYRINX_UPLOAD_MEMORY_MB: '100', SYRINX_ORGANISATION_SHARE: '1' }));
+  const upload = (megabytes) => () => ticketFor(capacity).holdMemory(megabytes * MEGABYTE);
+  upload(80)();
+  t.throws(upload(17), { code: 'service_unavailable' });
+  t.notThrows(upload(16));
+});
+
+test('expected work is refused only when every queue that it might join is full for its organisation', (t) => {
+  const capacity = createCapacity(readSettings({}));
+  ticketFor(capacity).holdWork('bulk', 675);
+  t.throws(() => ticketFor(capacity).expectWork(['bulk'], 1), { code: 'service_unavailable' });
+  t.notThrows(() => ticketFor(capacity).expectWork(['short', 'bulk'], 1));
+  t.notThrows(() => ticketFor(capacity, 'b').expectWork(['bulk'], 1));
 });

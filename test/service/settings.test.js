@@ -1,6 +1,9 @@
-import { resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import test from 'ava';
+import { Catalogue } from '../../dist/models/catalogue.js';
 import { readSettings } from '../../dist/settings.js';
+import { temporaryFolder } from '../support/service.js';
 
 test("the defaults are local and are the interface's limits, and an empty variable counts as unset", (t) => {
   t.like(readSettings({ SYRINX_HOST: '', SYRINX_PORT: ' ' }), {
@@ -26,7 +29,25 @@ test('every bad setting is named, with its value', (t) => {
     SYRINX_DEVICE: 'tpu',
     SYRINX_THREADS: '1.5',
     SYRINX_MAX_UPLOAD_MB: '50MB',
+    SYRINX_PRICES: 'kokoro-82m-v1=0.0000001',
+    SYRINX_TRUSTED_PROXIES: '10.0.0.0/8, nginx',
+    SYRINX_CLAMD: 'clamd',
   };
   const { message } = t.throws(() => readSettings(bad));
   for (const [name, value] of Object.entries(bad)) t.regex(message, new RegExp(`${name} must be .*"${value}"`));
+});
+
+test('a file gives the settings that the environment leaves out, and may hold no others', (t) => {
+  const SYRINX_SETTINGS_FILE = join(temporaryFolder(), 'syrinx.env');
+  t.throws(() => readSettings({ SYRINX_SETTINGS_FILE }), { message: /SYRINX_SETTINGS_FILE.*ENOENT/ });
+  writeFileSync(SYRINX_SETTINGS_FILE, '\ufeff# Ours\r\nSYRINX_PORT=1\r\n\r\nSYRINX_CURRENCY = "EUR"\r\n');
+  t.like(readSettings({ SYRINX_SETTINGS_FILE, SYRINX_PORT: '2', SYRINX_CURRENCY: '' }), { port: 2, currency: 'EUR' });
+  writeFileSync(SYRINX_SETTINGS_FILE, 'SYRINX_PRICE=a=1');
+  t.throws(() => readSettings({ SYRINX_SETTINGS_FILE }), { message: /no setting SYRINX_PRICE$/ });
+});
+
+test('a price for an unknown model is refused', (t) => {
+  t.throws(() => new Catalogue(readSettings({ SYRINX_PRICES: 'kokoro=1' }).prices), {
+    message: /SYRINX_PRICES.*"kokoro"/,
+  });
 });

@@ -1,5 +1,7 @@
 import test from 'ava';
-import { Admission } from '../../dist/admission/admission.js';
+import { NO_BILL } from '../../dist/admission/bill.js';
+import { createCapacity } from '../../dist/admission/capacity.js';
+import { Ticket } from '../../dist/admission/ticket.js';
 import { encodeFile } from '../../dist/audio/encoder.js';
 import { readSettings } from '../../dist/settings.js';
 import { Runtime } from '../../dist/speech/runtime.js';
@@ -10,7 +12,12 @@ import { until } from '../support/service.js';
 const CALLER = { keyId: 'key', organisationId: 'organisation' };
 const settings = readSettings({ ...process.env, SYRINX_STALL_SECONDS: '0.5', SYRINX_QUEUE_LIVE_SECONDS: '0.001' });
 const runtime = new Runtime(settings);
-const admission = new Admission(settings);
+const capacity = createCapacity(settings);
+
+function withTicket(work) {
+  const ticket = new Ticket(CALLER, capacity, NO_BILL);
+  return work(ticket).finally(() => ticket.close());
+}
 
 test.before(async () => {
   for (const task of ['tts', 'stt']) await runtime.load(runtime.catalogue.choose(task));
@@ -20,8 +27,8 @@ test.after.always(() => runtime.close());
 const stream = (ticket, text) => speak(runtime, ticket, { text, voice: 'af_heart', live: true });
 
 test.serial('a stream whose reader stalls gives up its place', async (t) => {
-  const another = () => admission.admit(CALLER, (ticket) => stream(ticket, 'Hi.'));
-  await admission.admit(CALLER, async (ticket) => {
+  const another = () => withTicket((ticket) => stream(ticket, 'Hi.'));
+  await withTicket(async (ticket) => {
     const audio = await stream(ticket, 'Nobody is listening to this. '.repeat(50));
     await audio[Symbol.asyncIterator]().next();
     await t.throwsAsync(another, { code: 'service_unavailable' });
@@ -32,7 +39,7 @@ test.serial('a stream whose reader stalls gives up its place', async (t) => {
 
 test.serial('tokens are timed from the start of the file, in every chunk', async (t) => {
   const phrase = [];
-  await admission.admit(CALLER, async (ticket) => {
+  await withTicket(async (ticket) => {
     for await (const samples of await stream(ticket, 'Here is the marker.')) phrase.push(...samples);
   });
   const starts = [1, 21, 41, 61, 81];
@@ -40,7 +47,7 @@ test.serial('tokens are timed from the start of the file, in every chunk', async
   for (const start of starts) samples.set(phrase, start * 24_000);
   const { bytes } = await encodeFile([samples], 'wav');
 
-  const { tokens } = await admission.admit(CALLER, (ticket) => transcribe(runtime, ticket, { file: bytes }));
+  const { tokens } = await withTicket((ticket) => transcribe(runtime, ticket, { file: bytes }));
   const openers = tokens.filter(({ text }) => /^ h/i.test(text));
   t.deepEqual(
     openers.map(({ start }) => Math.round(start)),

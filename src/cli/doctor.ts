@@ -1,0 +1,65 @@
+import { sql } from 'kysely';
+import { freeBytes } from '../history/files.js';
+import { ModelLibrary } from '../models/library.js';
+import type { Manifest } from '../models/manifest.js';
+import { GIGABYTE, readSettings, type Settings } from '../settings.js';
+import { Runtime } from '../speech/runtime.js';
+import { openStore } from '../store/store.js';
+import { printTable } from './table.js';
+
+type Finding = [state: 'ok' | 'off' | 'FAILED', subject: string, detail: string];
+
+const examine = (subject: string, check: () => Promise<string>): Promise<Finding> =>
+  check().then(
+    (detail) => ['ok', subject, detail],
+    (error: unknown) => ['FAILED', subject, (error as Error).message],
+  );
+
+async function examineModel(library: ModelLibrary, model: Manifest): Promise<Finding> {
+  if ((await library.missingFiles(model)).length === 0) return ['ok', model.id, library.directoryOf(model)];
+  return [model.default ? 'FAILED' : 'off', model.id, `Not installed. Run "syrinx models pull ${model.id}".`];
+}
+
+async function describeDataFolder({ dataDirectory, minFreeDiskBytes }: Settings): Promise<string> {
+  const store = await openStore(dataDirectory);
+  try {
+    await sql`update service set revision = revision`.execute(store);
+  } finally {
+    await store.destroy();
+  }
+  const free = await freeBytes(dataDirectory);
+  const description = `${dataDirectory}, ${(free / GIGABYTE).toFixed(1)} GB free`;
+  if (free < minFreeDiskBytes) throw new Error(`${description}: below SYRINX_MIN_FREE_DISK_GB, so History is paused`);
+  return description;
+}
+
+async function examineRuntime(settings: Settings): Promise<Finding[]> {
+  const runtime = new Runtime(settings);
+  try {
+    const { threads, instructionSet, arithmetic } = runtime.engine.description;
+    const library = new ModelLibrary(settings);
+    const scanners = await runtime.decoder.scanners();
+    return [
+      ['ok', 'device', `cpu, ${threads} threads, ${instructionSet}, ${arithmetic}`],
+      ...(await Promise.all(runtime.catalogue.models.map((model) => examineModel(library, model)))),
+      await examine('phonemes', () => runtime.phonemizer.warm().then(() => 'espeak-ng')),
+      ...scanners.map(({ name, ok, detail }): Finding => [ok ? 'ok' : 'FAILED', name, detail]),
+      ...(settings.clamd ? [] : [['off', 'ClamAV', 'Set SYRINX_CLAMD to scan with it too.'] satisfies Finding]),
+    ];
+  } finally {
+    await runtime.close();
+  }
+}
+
+/** Checks what the service needs, without loading a model. */
+export async function doctor(): Promise<void> {
+  const settings = readSettings();
+  const findings = [
+    ...(await examineRuntime(settings).catch((error: unknown): Finding[] => [
+      ['FAILED', 'start', (error as Error).message],
+    ])),
+    await examine('data folder', () => describeDataFolder(settings)),
+  ];
+  printTable(findings);
+  if (findings.some(([state]) => state === 'FAILED')) process.exitCode = 1;
+}
