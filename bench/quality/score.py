@@ -26,6 +26,7 @@ def at_16k(samples: np.ndarray) -> np.ndarray:
 
 def placed(speech: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """Speech without the model's silences, set in zeros where it lies in the whole utterance."""
+    speech = np.trim_zeros(speech, "b")
     start = correlate(whole, speech, "valid").argmax()
     return np.pad(speech, (start, len(whole) - len(speech) - start))
 

@@ -156,7 +156,9 @@ class Engine : public Napi::ObjectWrap<Engine> {
     Utterance utterance = toUtterance(info[2]);
     JobRequest request = toJobRequest(info[3]);
     const auto synthesizer = model<Synthesizer>(info[1]);
-    utterance.hurried = request.urgency == Urgency::kLive && request.buffered < kNearlyDry;
+    if (request.urgency == Urgency::kLive) {
+      utterance.delivery = request.buffered < kNearlyDry ? Delivery::kHurriedStream : Delivery::kStream;
+    }
     request.model = synthesizer;
     request.cost = synthesizer->cost(static_cast<double>(utterance.phonemes.size()) / utterance.speed);
     request.task = synthesizer->synthesize(std::move(utterance));

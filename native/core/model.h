@@ -61,12 +61,18 @@ class Recognizer : public Model {
   virtual std::unique_ptr<Recognition> recognize(std::vector<float> samples) const = 0;
 };
 
+// How soon an utterance's first sound is wanted. The two kinds of stream get the same samples.
+enum class Delivery {
+  kWhole,          // Only all of it is of use.
+  kStream,         // Someone listens as it is made.
+  kHurriedStream,  // That listener has little or nothing left to play.
+};
+
 struct Utterance {
   std::vector<int> phonemes;
   std::string voice;
   float speed = 1;
-  // A listener is waiting, so the first pieces should be small.
-  bool hurried = false;
+  Delivery delivery = Delivery::kWhole;
 };
 
 // Size is the number of phonemes.

@@ -20,7 +20,7 @@ Plan::Plan(const Planner& planner, std::span<const int> phonemes, const Voice& v
     : planner_(planner),
       phonemes_(lengthOf(phonemes) + 2, kBoundary),
       timbre_(voice.timbre(lengthOf(phonemes))),
-      delivery_(voice.delivery(lengthOf(phonemes))),
+      manner_(voice.manner(lengthOf(phonemes))),
       speed_(speed) {
   require(speed >= 0.25f && speed <= 4, "speed must be between 0.25 and 4");
   std::ranges::copy(phonemes, phonemes_.begin() + 1);
@@ -28,9 +28,9 @@ Plan::Plan(const Planner& planner, std::span<const int> phonemes, const Voice& v
 
 void Plan::advance() {
   if (!rhythm_.context) {
-    rhythm_ = planner_.prosody.planRhythm(phonemes_, delivery_, speed_);
+    rhythm_ = planner_.prosody.planRhythm(phonemes_, manner_, speed_);
   } else if (!contours_.pitch) {
-    contours_ = planner_.prosody.planContours(rhythm_, delivery_);
+    contours_ = planner_.prosody.planContours(rhythm_, manner_);
   } else {
     input_ = {planner_.decoder.decode(phonemes_, rhythm_, contours_, timbre_),
               Excitation::follow(planner_.ops.download(contours_.pitch))};

@@ -33,7 +33,7 @@ class Plan {
  private:
   const Planner& planner_;
   std::vector<int> phonemes_;
-  Tensor timbre_, delivery_;
+  Tensor timbre_, manner_;
   float speed_;
   Rhythm rhythm_;
   Contours contours_;

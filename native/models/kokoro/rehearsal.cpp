@@ -29,7 +29,7 @@ struct Form {
   int words;
   const char* ending;
 };
-constexpr Form kForms[kLinesPerVoice] = {{1, ".!?"}, {3, "..?!"}, {6, "..?"}, {11, "..?"}, {19, "."}};
+constexpr Form kForms[kLinesPerVoice] = {{1, ".!?"}, {4, "..?!"}, {8, "..?"}, {13, "..?"}, {20, "."}};
 constexpr float kSpeeds[] = {1, 1, 1, 1, 1, 0.7f, 1.3f, 1.8f};
 
 std::vector<int> tokenize(std::string_view text, const std::vector<std::string>& vocabulary) {

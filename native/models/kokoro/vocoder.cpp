@@ -79,8 +79,17 @@ struct Vocoder::Patch {
 // Rows beside a window's edge come out wrong and are dropped; at the sentence's ends the zero padding is right.
 class Vocoder::Rendering {
  public:
-  Rendering(const Vocoder& vocoder, const Input& input, const Activations& activations)
-      : vocoder_(vocoder), ops_(vocoder.ops_), input_(input), activations_(activations) {}
+  Rendering(const Vocoder& vocoder, const Input& input, const Activations& activations, Tensor firstStage = {})
+      : vocoder_(vocoder),
+        ops_(vocoder.ops_),
+        input_(input),
+        activations_(activations),
+        firstStage_(std::move(firstStage)) {}
+
+  void advance(FirstStage& stage) {
+    if (stage.input) return addBlock(0, stage.blocks++, {stage.input, 0}, extent(0), stage.output);
+    stage.input = stageInput(0, extent(0)).x;
+  }
 
   std::vector<float> samples(Span frames) {
     const Span hops{frames.begin * kRowsPerFrame, frames.end * kRowsPerFrame};
@@ -113,15 +122,26 @@ class Vocoder::Rendering {
 
   // The sum of the stage's three blocks. The next filter's weights divide it by three.
   Tensor stage(int index, Span wanted) {
-    const int first = vocoder_.stages_[index].firstUnit + kUnitsPerBlock;
-    const Span rows = wanted.widened(reach(first + (kBlocksPerStage - 1) * kUnitsPerBlock)).within(extent(index));
-    const Tensor upsampled = index == 0 ? upsample(0, rows) : upsampleMirrored(rows);
-    const Patch x{ops_.combine(upsampled, Combination::kAdd, excite(index, rows)), rows.begin};
-    Tensor sum = block(first, x, wanted);
-    for (int other = 1; other < kBlocksPerStage; ++other) {
-      sum = ops_.combine(sum, Combination::kAdd, block(first + other * kUnitsPerBlock, x, wanted));
-    }
+    if (index == 0 && firstStage_) return firstStage_.sliceRows(wanted);
+    const Patch x = stageInput(index, wanted);
+    Tensor sum;
+    for (int which = 0; which < kBlocksPerStage; ++which) addBlock(index, which, x, wanted, sum);
     return sum;
+  }
+
+  int firstUnitOf(int stage, int block) const {
+    return vocoder_.stages_[stage].firstUnit + (block + 1) * kUnitsPerBlock;
+  }
+
+  Patch stageInput(int index, Span wanted) {
+    const Span rows = wanted.widened(reach(firstUnitOf(index, kBlocksPerStage - 1))).within(extent(index));
+    const Tensor upsampled = index == 0 ? upsample(0, rows) : upsampleMirrored(rows);
+    return {ops_.combine(upsampled, Combination::kAdd, excite(index, rows)), rows.begin};
+  }
+
+  void addBlock(int index, int which, const Patch& x, Span wanted, Tensor& sum) {
+    const Tensor y = block(firstUnitOf(index, which), x, wanted);
+    sum = sum ? ops_.combine(sum, Combination::kAdd, y) : y;
   }
 
   Tensor upsample(int index, Span wanted) {
@@ -146,7 +166,7 @@ class Vocoder::Rendering {
     const Span rows = wanted.widened(reach(weights.firstUnit) + 1).within(extent(index));
     const Span fine = Span{rows.begin * stride, rows.end * stride + (stride > 1)}.within(extent(1));
     // The first stage comes first and sees further, so its spectrum also serves the second.
-    if (index == 0) spectrum_ = {vocoder_.excitation_.spectrum(input_.track, fine), fine.begin};
+    if (!spectrum_.x) spectrum_ = {vocoder_.excitation_.spectrum(input_.track, fine), fine.begin};
     return block(weights.firstUnit, {ops_.convolve(spectrum_.rows(fine), weights.excite), rows.begin}, wanted);
   }
 
@@ -167,6 +187,7 @@ class Vocoder::Rendering {
   Ops& ops_;
   const Input& input_;
   const Activations& activations_;
+  const Tensor firstStage_;
   Patch spectrum_ = {};
 };
 
@@ -176,8 +197,8 @@ Vocoder::Vocoder(Loader& loader, const Ranges* ranges) : ops_(loader.ops()), exc
   stages_.push_back(
       {10, 0, loadUpsampling(loader, 0, kChannels, 10, 1),
        loadExciting(loader, 0, {.inputs = kSpectrum, .outputs = 2 * kLast, .taps = 12, .stride = 6, .padding = 3})});
-  stages_.push_back(
-      {6, kUnits / 2, loadUpsampling(loader, 1, 2 * kLast, 6, kAverage), loadExciting(loader, 1, {kSpectrum, kLast})});
+  stages_.push_back({6, kFirstStageUnits, loadUpsampling(loader, 1, 2 * kLast, 6, kAverage),
+                     loadExciting(loader, 1, {kSpectrum, kLast})});
   for (int stage = 0, block = 0; stage < 2; ++stage) {
     loadBlock(loader, "noise_res." + std::to_string(stage), stage == 0 ? 7 : 11, ranges);
     for (const int taps : {3, 7, 11}) loadBlock(loader, "resblocks." + std::to_string(block++), taps, ranges);
@@ -224,8 +245,15 @@ Pointwise Vocoder::activation(int unit, const Tensor& style, const Tensor& stati
   return function;
 }
 
-std::vector<float> Vocoder::render(const Input& input, Span frames, const Activations& activations) const {
-  return Rendering(*this, input, activations).samples(frames);
+bool Vocoder::FirstStage::complete() const { return blocks == kBlocksPerStage; }
+
+void Vocoder::advance(FirstStage& stage, const Input& input, const Activations& activations) const {
+  Rendering(*this, input, activations).advance(stage);
+}
+
+std::vector<float> Vocoder::render(const Input& input, Span frames, const Activations& activations,
+                                   const Tensor& firstStage) const {
+  return Rendering(*this, input, activations, firstStage).samples(frames);
 }
 
 }  // namespace syrinx::kokoro

@@ -13,10 +13,19 @@ namespace syrinx::kokoro {
 class Vocoder {
  public:
   static constexpr int kUnits = 48;
+  static constexpr int kFirstStageUnits = kUnits / 2;
 
   struct Input {
     Tensor frames;
     Excitation::Track track;
+  };
+
+  // The first of the two stages, worked out over a whole sentence.
+  struct FirstStage {
+    Tensor input, output;
+    int blocks = 0;
+
+    bool complete() const;
   };
 
   // The function that comes before a unit, given the unit's input within the window.
@@ -32,11 +41,15 @@ class Vocoder {
   Vocoder(Loader& loader, const Ranges* ranges);
 
   // With the channels of all units side by side. Those of the second stage have half as many.
-  static constexpr int firstChannelOf(int unit) { return (unit + std::min(unit, kUnits / 2)) * kChannels / 4; }
+  static constexpr int firstChannelOf(int unit) { return (unit + std::min(unit, kFirstStageUnits)) * kChannels / 4; }
 
   // The function for a unit whose input has these statistics over the sentence.
   Pointwise activation(int unit, const Tensor& style, const Tensor& statistics) const;
-  std::vector<float> render(const Input& input, Span frames, const Activations& activations) const;
+  // Takes the first stage one block further.
+  void advance(FirstStage& stage, const Input& input, const Activations& activations) const;
+  // Starts from the first stage's output if that is given.
+  std::vector<float> render(const Input& input, Span frames, const Activations& activations,
+                            const Tensor& firstStage = {}) const;
 
  private:
   struct Unit {

@@ -17,7 +17,7 @@ struct Voice {
   Tensor styles;
 
   Tensor timbre(int phonemes) const { return styles.sliceRow(phonemes - 1).part(0, 2); }
-  Tensor delivery(int phonemes) const { return styles.sliceRow(phonemes - 1).part(1, 2); }
+  Tensor manner(int phonemes) const { return styles.sliceRow(phonemes - 1).part(1, 2); }
 };
 
 // Every .bin file in the folder, by name. There is at least one.

@@ -1,0 +1,95 @@
+#include "models/kokoro/synthesis.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace syrinx::kokoro {
+namespace {
+
+constexpr int kFramesPerSecond = kSynthesisRate / kSamplesPerFrame;
+
+// A window's edges are rendered twice, and a long one leaves the cache. Each is twice the one before it, so a stream
+// that starts at once stays fed on any machine that is twice as fast as real time.
+constexpr int kFirstHurriedWindow = kFramesPerSecond / 4;
+constexpr int kLargestWindow = 5 * kFramesPerSecond / 2;
+
+// Nearly all that a forecast gets wrong is heard through the first stage, and it errs most in short sentences. Taking
+// that stage whole, with its true statistics, delays the first sound by a third of the sentence's work.
+constexpr int kLongestWholeInStream = 7 * kFramesPerSecond / 2;
+constexpr int kLongestWhole = 15 * kFramesPerSecond;
+
+constexpr int kFadeSamples = kSynthesisRate / 200;
+constexpr float kAudible = 0.001f;  // -60 dB.
+
+// The cut ends are very quiet, but next to digital silence even they could tick.
+void fade(auto sample) {
+  for (int at = 0; at < kFadeSamples; ++at) *sample++ *= static_cast<float>(at) / kFadeSamples;
+}
+
+}  // namespace
+
+Synthesis::Synthesis(Parts parts, Plan plan, int voice, Delivery delivery)
+    : parts_(parts),
+      plan_(std::move(plan)),
+      voice_(voice),
+      delivery_(delivery),
+      window_(delivery == Delivery::kHurriedStream ? kFirstHurriedWindow : kLargestWindow) {}
+
+void Synthesis::step(std::span<Task* const>) {
+  const auto measured = [&](int unit, const Tensor& x) {
+    return parts_.vocoder.activation(unit, plan_.timbre(), parts_.ops.summarize(x));
+  };
+  if (!plan_.complete()) {
+    plan_.advance();
+  } else if (!parts_.forecast) {
+    audio_ = parts_.vocoder.render(plan_.input(), plan_.allFrames(), measured);
+    finished_ = true;
+  } else if (takesFirstStageWhole() && !firstStage_.complete()) {
+    parts_.vocoder.advance(firstStage_, plan_.input(), measured);
+  } else {
+    if (activations_.empty()) prepareWindows();
+    renderWindow();
+  }
+}
+
+bool Synthesis::takesFirstStageWhole() const {
+  return plan_.allFrames().size() <= (delivery_ == Delivery::kWhole ? kLongestWhole : kLongestWholeInStream);
+}
+
+void Synthesis::prepareWindows() {
+  firstStage_.input = {};
+  const Tensor statistics = parts_.forecast->predict(voice_, plan_.input());
+  activations_.resize(Vocoder::kUnits);
+  for (int unit = firstStage_.complete() ? Vocoder::kFirstStageUnits : 0; unit < Vocoder::kUnits; ++unit) {
+    const Span channels{Vocoder::firstChannelOf(unit), Vocoder::firstChannelOf(unit + 1)};
+    activations_[unit] = parts_.vocoder.activation(unit, plan_.timbre(), statistics.sliceChannels(channels));
+  }
+  spoken_ = plan_.spokenFrames();
+  next_ = spoken_.begin;
+}
+
+void Synthesis::renderWindow() {
+  // A short remainder joins the last window, rather than pay for edges of its own.
+  const int left = spoken_.end - next_;
+  const Span frames{next_, next_ + (left < window_ + window_ / 4 ? left : window_)};
+  const auto forecast = [&](int unit, const Tensor&) { return activations_[unit]; };
+  audio_ = parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output);
+  next_ = frames.end;
+  window_ = std::min(2 * window_, kLargestWindow);
+  finished_ = next_ == spoken_.end;
+  if (frames.begin == spoken_.begin) startAtOnset();
+  if (!finished_) return;
+  fade(audio_.rbegin());
+  audio_.resize(audio_.size() + skippedSamples_);  // So that the length is the same for every delivery.
+}
+
+// Looks no further than the smallest window, so that the result is the same however the sentence is cut.
+void Synthesis::startAtOnset() {
+  const auto limit = audio_.begin() + std::min<size_t>(audio_.size(), kFirstHurriedWindow * kSamplesPerFrame);
+  const auto onset = std::find_if(audio_.begin(), limit, [](float sample) { return std::abs(sample) > kAudible; });
+  if (onset != limit && onset - audio_.begin() > kFadeSamples) skippedSamples_ = onset - audio_.begin() - kFadeSamples;
+  audio_.erase(audio_.begin(), audio_.begin() + skippedSamples_);
+  fade(audio_.begin());
+}
+
+}  // namespace syrinx::kokoro

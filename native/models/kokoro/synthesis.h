@@ -1,0 +1,47 @@
+#pragma once
+
+#include <utility>
+
+#include "core/model.h"
+#include "models/kokoro/forecast.h"
+
+namespace syrinx::kokoro {
+
+// One sentence being spoken. Its steps are the parts of the plan, the blocks of the vocoder's first stage if there is
+// time to take that whole, and then one window of audio after another.
+class Synthesis final : public Task {
+ public:
+  struct Parts {
+    Ops& ops;
+    const Vocoder& vocoder;
+    // Without it, the sentence is rendered in one piece with its silences, as the reference does.
+    const Forecast* forecast;
+  };
+
+  Synthesis(Parts parts, Plan plan, int voice, Delivery delivery);
+
+  void step(std::span<Task* const> batch) override;
+  bool finished() const override { return finished_; }
+  std::vector<float> takeAudio() override { return std::exchange(audio_, {}); }
+
+ private:
+  bool takesFirstStageWhole() const;
+  void prepareWindows();
+  void renderWindow();
+  void startAtOnset();
+
+  const Parts parts_;
+  Plan plan_;
+  const int voice_;
+  const Delivery delivery_;
+  Vocoder::FirstStage firstStage_;
+  std::vector<Pointwise> activations_;  // From the forecast.
+  Span spoken_;
+  int next_ = 0;
+  int window_;
+  size_t skippedSamples_ = 0;
+  bool finished_ = false;
+  std::vector<float> audio_;
+};
+
+}  // namespace syrinx::kokoro
