@@ -119,7 +119,7 @@ class Ops {
 
   // Scaled dot-product attention within each sequence. `relative` may be null.
   virtual Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
-                        const RelativePositions* relative) = 0;
+                        const RelativePositions* relative, Arithmetic arithmetic = Arithmetic::kFp32) = 0;
 
   // One LSTM step for each row. Gates are in the order input, forget, candidate, output. Updates `cell`.
   virtual Tensor lstmCell(const Tensor& gates, const Tensor& cell) = 0;

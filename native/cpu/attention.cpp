@@ -18,18 +18,25 @@ int spread(int channels) { return roundUp(channels, 2 * kMultiple) + kMultiple; 
 
 // One head of one sequence. Its keys, values and positions are copied side by side, then met by a few queries at a
 // time, so the scores never leave the cache and only the band of positions that those queries see is computed.
+// In bf16, each float of a product's operands holds two neighbours along the axis that is summed over.
 class Head {
  public:
   Head(const AttentionInput& input, Span rows, Span channels)
-      : input_(input), rows_(rows), channels_(channels), length_(rows.size()), depth_(channels.size()) {
+      : input_(input),
+        rows_(rows),
+        channels_(channels),
+        length_(rows.size()),
+        depth_(channels.size()),
+        perFloat_(input.half ? 2 : 1) {
     const int paddedLength = roundUp(length_, kMultiple), band = roundUp(length_ + kQueries - 1, kMultiple);
-    keys_ = {nullptr, depth_, paddedLength, spread(length_)};
-    values_ = {nullptr, length_, depth_, spread(depth_)};
-    positions_ = {nullptr, input.relative ? depth_ : 0, length_ + band, spread(length_ + band)};
+    keys_ = {nullptr, depth_ / perFloat_, paddedLength, spread(length_)};
+    values_ = {nullptr, divideUp(length_, perFloat_), depth_, spread(depth_)};
+    positions_ = {nullptr, input.relative ? depth_ / perFloat_ : 0, length_ + band, spread(length_ + band)};
     queries_ = {nullptr, kQueries, depth_};
     scores_ = {nullptr, kQueries, paddedLength};
     positionScores_ = {nullptr, kQueries, band};
-    const auto blocks = {&keys_, &values_, &positions_, &queries_, &scores_, &positionScores_};
+    narrowed_ = {nullptr, kMultiple, std::max(depth_, paddedLength)};
+    const auto blocks = {&keys_, &values_, &positions_, &queries_, &scores_, &positionScores_, &narrowed_};
     size_t floats = 0;
     for (const Block* block : blocks) floats += block->rows * block->stride;
     float* next = threadScratch(floats);
@@ -37,7 +44,8 @@ class Head {
   }
 
   void run(const Tensor& y) {
-    gatherKeysAndValues();
+    gatherKeys();
+    gatherRows(Block::of(input_.values, rows_, channels_), values_);
     if (input_.relative) gatherPositions();
     for (int first = 0; first < length_; first += kQueries) {
       attend(Span{first, first + kQueries}.within({0, length_}), y);
@@ -45,25 +53,42 @@ class Head {
   }
 
  private:
-  void gatherKeysAndValues() {
-    const Block keys = Block::of(input_.keys, rows_, channels_);
-    for (int first = 0; first < keys_.channels; first += kMultiple) {
+  // As the left operand of a product. Valid until the next call.
+  Block narrow(Block x) const {
+    if (!input_.half) return x;
+    const Block pairs{narrowed_.data, x.rows, x.channels / 2};
+    kernels_.toBf16(x, reinterpret_cast<uint16_t*>(pairs.data), x.channels);
+    return pairs;
+  }
+
+  // As the right operand of a product.
+  void gatherRows(Block x, Block into) const {
+    input_.half ? kernels_.toBf16RowPairs(x, into) : kernels_.pointwise(x, {}, into);
+  }
+
+  void multiply(Block left, Block right, Block into) const {
+    (input_.half ? kernels_.multiplyPairs : kernels_.multiply)(narrow(left), right, into);
+  }
+
+  void gatherKeys() {
+    for (int first = 0; first < length_; first += kMultiple) {
+      const Span some = Span{first, first + kMultiple}.shifted(rows_.begin).within(rows_);
+      const Block keys = narrow(Block::of(input_.keys, some, channels_));
       const float* from[kMultiple];
-      for (int at = 0; at < kMultiple; ++at) from[at] = keys.row(std::min(first + at, length_ - 1));
-      for (int channel = 0; channel < depth_; ++channel) {
+      for (int at = 0; at < kMultiple; ++at) from[at] = keys.row(std::min(at, keys.rows - 1));
+      for (int channel = 0; channel < keys.channels; ++channel) {
         for (int at = 0; at < kMultiple; ++at) keys_.row(channel)[first + at] = from[at][channel];
       }
     }
-    kernels_.pointwise(Block::of(input_.values, rows_, channels_), {}, values_);
   }
 
   // Column c is for a key that lies c − (length − 1) rows after the query.
   void gatherPositions() {
-    const int count = 2 * length_ - 1, first = input_.relative->reach() - (length_ - 1);
-    for (int channel = 0; channel < depth_; ++channel) {
-      float* const row = positions_.row(channel);
-      std::copy_n(input_.relative->keys.row(channels_.begin + channel) + first, count, row);
-      std::fill(row + count, row + positions_.channels, 0.f);
+    const int reach = input_.relative->reach();
+    const Span needed = Span{reach, reach + 1}.widened(length_ - 1);
+    gatherRows(Block::of(input_.relative->keys, channels_, needed), positions_);
+    for (int row = 0; row < positions_.rows; ++row) {
+      std::fill(positions_.row(row) + needed.size(), positions_.row(row) + positions_.channels, 0.f);
     }
   }
 
@@ -76,25 +101,27 @@ class Head {
   void attend(Span group, const Tensor& y) {
     const RelativePositions* const relative = input_.relative;
     const Block queries = Block::of(input_.queries, group.shifted(rows_.begin), channels_);
-    kernels_.multiply(relative ? biased(queries, relative->contentBias) : queries, keys_, scores_);
+    multiply(relative ? biased(queries, relative->contentBias) : queries, keys_, scores_);
     if (relative) {
-      const Block band{positions_.data + length_ - group.end, depth_, positionScores_.channels, positions_.stride};
-      kernels_.multiply(biased(queries, relative->positionBias), band, positionScores_);
+      const Block band{positions_.data + length_ - group.end, positions_.rows, positionScores_.channels,
+                       positions_.stride};
+      multiply(biased(queries, relative->positionBias), band, positionScores_);
     }
     const float scale = 1 / std::sqrt(static_cast<float>(depth_));
     for (int row = 0; row < group.size(); ++row) {
       const float* const offsets = relative ? positionScores_.row(row) + group.size() - 1 - row : nullptr;
       kernels_.softmax(scores_.row(row), offsets, length_, scale);
+      std::fill(scores_.row(row) + length_, scores_.row(row) + scores_.channels, 0.f);
     }
-    kernels_.multiply({scores_.data, group.size(), length_, scores_.stride}, values_,
-                      Block::of(y, group.shifted(rows_.begin), channels_));
+    multiply({scores_.data, group.size(), scores_.channels}, values_,
+             Block::of(y, group.shifted(rows_.begin), channels_));
   }
 
   const Kernels& kernels_ = Kernels::get();
   const AttentionInput& input_;
   const Span rows_, channels_;
-  const int length_, depth_;
-  Block keys_ = {}, values_ = {}, positions_ = {}, queries_ = {}, scores_ = {}, positionScores_ = {};
+  const int length_, depth_, perFloat_;
+  Block keys_ = {}, values_ = {}, positions_ = {}, queries_ = {}, scores_ = {}, positionScores_ = {}, narrowed_ = {};
 };
 
 }  // namespace

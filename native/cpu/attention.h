@@ -11,6 +11,7 @@ struct AttentionInput {
   const Tensor& values;
   int heads;
   const RelativePositions* relative;
+  bool half;  // Multiply in bf16, which the processor must have.
 };
 
 void attend(ThreadPool& pool, const AttentionInput& input, const Tensor& y);

@@ -87,10 +87,11 @@ class CpuOps final : public Ops {
   }
 
   Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
-                const RelativePositions* relative) override {
+                const RelativePositions* relative, Arithmetic arithmetic) override {
     checkAttention(queries, keys, values, heads, relative);
     const Tensor y = like(queries);
-    cpu::attend(pool_, {queries, keys, values, heads, relative}, y);
+    const bool half = arithmetic != Arithmetic::kFp32 && Processor::get().fastHalf;
+    cpu::attend(pool_, {queries, keys, values, heads, relative, half}, y);
     return y;
   }
 

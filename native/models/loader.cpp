@@ -30,7 +30,7 @@ Filter Loader::filter(const std::string& key, const FilterShape& shape, Arithmet
     converting_ = true;
     return source();
   };
-  if (exact()) arithmetic = Arithmetic::kFp32;
+  arithmetic = allowing(arithmetic);
   return ops_.prepare(shape, arithmetic, convert, entry(key, std::to_string(static_cast<int>(arithmetic)) + version));
 }
 

@@ -27,6 +27,8 @@ class Loader {
 
   Ops& ops() const { return ops_; }
   bool exact() const { return settings_.exact; }
+  // What a layer that tolerates this may use.
+  Arithmetic allowing(Arithmetic tolerated) const { return exact() ? Arithmetic::kFp32 : tolerated; }
 
   std::vector<float> read(const std::string& name, const Shape& shape) const { return weights_.read(name, shape); }
   Tensor tensor(const std::string& name, int rows, int channels) const;

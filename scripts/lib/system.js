@@ -23,6 +23,7 @@ const BUILD_PACKAGES = [
 const TEST_PACKAGES = [
   'doctest-dev',
   'clang-format',
+  'pyflakes3',
   'ffmpeg',
   'espeak-ng',
   'libclamav-dev', // brings clamd's library, whose own name changes with each release

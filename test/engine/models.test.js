@@ -10,6 +10,7 @@ const engine = new Engine();
 
 const [recognizer, synthesizer] = await Promise.all([load(engine, 'parakeet'), load(engine, 'kokoro')]);
 const say = (phonemes, fields, options) => wholeOf(synthesizer.synthesize(utterance(phonemes, fields), options));
+const TWO_FOXES = `${FOX.phonemes} ${FOX.phonemes}`;
 const spokenFox = await say(FOX.phonemes);
 
 /** Good enough for speech, which has little above 8 kHz. */
@@ -105,14 +106,25 @@ test('results are the same on any number of threads', async (t) => {
   t.true(same(await wholeOf((await load(other, 'kokoro')).synthesize(utterance(FOX.phonemes))), spokenFox));
 });
 
-test('a stream starts with a small piece, has no click at its joins, and equals buffered speech', async (t) => {
-  const pieces = await piecesOf(synthesizer.synthesize(utterance(FOX.phonemes), { urgency: 'live' }));
+test('a short sentence is the same streamed and buffered, and a long one has the same length and sound', async (t) => {
+  t.true(peakOf(differenceOf(await say(GREETING, {}, { urgency: 'live' }), await say(GREETING))) < 1e-3);
+  const [streamed, buffered] = [await say(TWO_FOXES, {}, { urgency: 'live' }), await say(TWO_FOXES)];
+  t.is(streamed.length, buffered.length);
+  t.true(spectralDistance(streamed, joined(new Float32Array(2400), buffered, new Float32Array(2400))) < 0.8);
+});
+
+test('a stream starts with a small piece, has no click at its joins, and is the same however it is cut', async (t) => {
+  const pieces = await piecesOf(synthesizer.synthesize(utterance(TWO_FOXES), { urgency: 'live' }));
   t.true(pieces.length > 2);
   t.true(pieces[0].length <= SYNTHESIS_RATE / 2);
 
   const streamed = joined(...pieces);
-  t.is(streamed.length, spokenFox.length);
-  t.true(peakOf(differenceOf(streamed, spokenFox)) < 1e-3);
+  const unhurried = await piecesOf(
+    synthesizer.synthesize(utterance(TWO_FOXES), { urgency: 'live', bufferedSeconds: 60 }),
+  );
+  t.true(unhurried.length < pieces.length);
+  t.is(joined(...unhurried).length, streamed.length);
+  t.true(peakOf(differenceOf(streamed, joined(...unhurried))) < 1e-3);
 
   const jumps = differenceOf(streamed.subarray(1), streamed);
   let join = 0;
@@ -173,6 +185,20 @@ test('estimates are positive and grow with the work', (t) => {
     const [small, large] = [1, 40].map((size) => model.estimateSeconds(size));
     t.true(small > 0 && large > small && Number.isFinite(large));
   }
+});
+
+test('skipping a long pause loses no faint speaker after it, and shifts no times', async (t) => {
+  const pause = new Float32Array(12 * RECOGNITION_RATE);
+  const samples = joined(
+    fox,
+    pause,
+    fox.map((sample) => sample / 20),
+  );
+  const tokens = await recognizer.recognize(samples);
+  const words = wordsOf(FOX.text);
+  t.deepEqual(wordsOf(textOf(tokens)).slice(0, 2 * words.length), [...words, ...words]);
+  const { start } = tokens.filter(({ text }) => text.startsWith(' '))[words.length];
+  t.true(Math.abs(start - secondsOf(fox) - secondsOf(pause)) < 0.3, `the second sentence starts at ${start}`);
 });
 
 test('recognition agrees with fp32', async (t) => {

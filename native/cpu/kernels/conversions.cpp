@@ -12,16 +12,32 @@ HWY_BEFORE_NAMESPACE();
 namespace syrinx::cpu::HWY_NAMESPACE {
 namespace {
 
-// Rounds to nearest even; Highway's own conversion truncates.
+// In the low half of each lane. Rounds to nearest even; Highway's own conversion truncates.
+template <typename D>
+HWY_INLINE auto loadBf16(D d, const float* x) {
+  const RebindToUnsigned<D> words;
+  const auto bits = BitCast(words, LoadU(d, x));
+  return ShiftRight<16>(bits + Set(words, 0x7fff) + And(ShiftRight<16>(bits), Set(words, 1)));
+}
+
 void toBf16(Block x, uint16_t* y, int stride) {
   for (int row = 0; row < x.rows; ++row, y += stride) {
     const float* const in = x.row(row);
     forEachVector(x.channels, [&](auto d, int at) HWY_ATTR {
-      const RebindToUnsigned<decltype(d)> words;
       const Rebind<uint16_t, decltype(d)> halves;
-      const auto bits = BitCast(words, LoadU(d, in + at));
-      const auto rounded = ShiftRight<16>(bits + Set(words, 0x7fff) + And(ShiftRight<16>(bits), Set(words, 1)));
-      StoreU(DemoteTo(halves, BitCast(RebindToSigned<decltype(d)>(), rounded)), halves, y + at);
+      StoreU(DemoteTo(halves, BitCast(RebindToSigned<decltype(d)>(), loadBf16(d, in + at))), halves, y + at);
+    });
+  }
+}
+
+void toBf16RowPairs(Block x, Block y) {
+  for (int row = 0; row < x.rows; row += 2) {
+    const float *const first = x.row(row), *const second = row + 1 < x.rows ? x.row(row + 1) : nullptr;
+    float* const out = y.row(row / 2);
+    forEachVector(x.channels, [&](auto d, int at) HWY_ATTR {
+      auto pairs = loadBf16(d, first + at);
+      if (second) pairs = Or(pairs, ShiftLeft<16>(loadBf16(d, second + at)));
+      StoreU(BitCast(d, pairs), d, out + at);
     });
   }
 }
@@ -78,7 +94,7 @@ void finish(Block sums, const Finish& settings, Block y) {
   }
 }
 
-ConversionKernels conversions() { return {toBf16, toBytesByRow, toBytesByChannel, finish}; }
+ConversionKernels conversions() { return {toBf16, toBf16RowPairs, toBytesByRow, toBytesByChannel, finish}; }
 
 }  // namespace
 }  // namespace syrinx::cpu::HWY_NAMESPACE

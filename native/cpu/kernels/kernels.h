@@ -45,6 +45,8 @@ struct ReductionKernels {
 // Into and out of the types that products take. `stride` is in elements.
 struct ConversionKernels {
   void (*toBf16)(Block x, uint16_t* y, int stride);
+  // Each float of y gets a channel of two rows, the first in its low half. A missing last row counts as zeros.
+  void (*toBf16RowPairs)(Block x, Block y);
   void (*toBytesByRow)(Block x, uint8_t* y, int stride, RowScale* scales);
   void (*toBytesByChannel)(Block x, const float* inverseSteps, const float* zeros, uint8_t* y, int stride);
   void (*finish)(Block sums, const Finish& how, Block y);
@@ -56,6 +58,8 @@ struct ProductKernels {
   static constexpr int kChannelMultiple = 16;
   // c = a · b, for at most kRows rows, and a multiple of kChannelMultiple channels in b.
   void (*multiply)(Block a, Block b, Block c);
+  // The same, where each float of a and b holds two bf16. Only for processors with AVX-512 BF16.
+  void (*multiplyPairs)(Block a, Block b, Block c);
   // y = start + Σ factors[i] · b[i]
   void (*mixRows)(const float* factors, Block b, const float* start, float* y);
   // y = start + Σ a[i] ⊙ b[i]

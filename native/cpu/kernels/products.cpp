@@ -16,7 +16,18 @@ constexpr int kRows = ProductKernels::kRows;
 // With kRows, as many sums as the registers hold.
 constexpr int kWidestPanel = kLanes == 16 ? 4 : 2;
 
-template <int kVectors>
+template <bool kPairs>
+HWY_INLINE void accumulate(Vec<Full>& sum, Vec<Full> left, Vec<Full> right) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (kPairs) {
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(left.raw), "v"(right.raw));  // Highway 1.0 only emulates it.
+    return;
+  }
+#endif
+  sum = MulAdd(left, right, sum);
+}
+
+template <bool kPairs, int kVectors>
 void multiplyFrom(int first, Block a, Block b, Block c) {
   const Full d;
   const float* rows[kRows];
@@ -32,7 +43,7 @@ void multiplyFrom(int first, Block a, Block b, Block c) {
       for (int at = 0; at < kVectors; ++at) right[at] = LoadU(d, panel + at * kLanes);
       for (int row = 0; row < kRows; ++row) {
         const auto left = Set(d, rows[row][depth]);
-        for (int at = 0; at < kVectors; ++at) sums[row][at] = MulAdd(left, right[at], sums[row][at]);
+        for (int at = 0; at < kVectors; ++at) accumulate<kPairs>(sums[row][at], left, right[at]);
       }
     }
     for (int row = 0; row < kRows; ++row) {
@@ -40,10 +51,13 @@ void multiplyFrom(int first, Block a, Block b, Block c) {
       for (int at = 0; at < kVectors; ++at) StoreU(sums[row][at], d, c.row(row) + first + at * kLanes);
     }
   }
-  if constexpr (kVectors > 1) multiplyFrom<kVectors - 1>(first, a, b, c);
+  if constexpr (kVectors > 1) multiplyFrom<kPairs, kVectors - 1>(first, a, b, c);
 }
 
-void multiply(Block a, Block b, Block c) { multiplyFrom<kWidestPanel>(0, a, b, c); }
+template <bool kPairs>
+void multiply(Block a, Block b, Block c) {
+  multiplyFrom<kPairs, kWidestPanel>(0, a, b, c);
+}
 
 // Adds kTerms rows at a time, so that b is read in the order of its memory.
 template <int kTerms>
@@ -71,7 +85,7 @@ void sumProducts(const float* const* a, const float* const* b, int terms, int ch
   });
 }
 
-ProductKernels products() { return {multiply, mixRows, sumProducts}; }
+ProductKernels products() { return {multiply<false>, multiply<true>, mixRows, sumProducts}; }
 
 }  // namespace
 }  // namespace syrinx::cpu::HWY_NAMESPACE

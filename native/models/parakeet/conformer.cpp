@@ -38,7 +38,7 @@ Filter loadPositionBasis(Loader& loader, const Config& config) {
 }
 
 ConformerLayer::ConformerLayer(Loader& loader, const Config& config, int index, const Filter& positions)
-    : ops_(loader.ops()), heads_(config.heads) {
+    : ops_(loader.ops()), heads_(config.heads), attentionArithmetic_(loader.allowing(Arithmetic::kHalf)) {
   const std::string layer = "encoder.layers." + std::to_string(index) + ".";
   first_ = loadFeedForward(loader, config, layer, 1);
   loadAttention(loader, config, layer, positions);
@@ -102,7 +102,8 @@ Tensor ConformerLayer::feedForward(const Tensor& x, const FeedForward& weights) 
 
 Tensor ConformerLayer::attend(const Tensor& x) const {
   const Tensor stacked = ops_.convolveFused(x, queriesKeysValues_, {.norm = &attentionNorm_});
-  const Tensor mixed = ops_.attend(stacked.part(0, 3), stacked.part(1, 3), stacked.part(2, 3), heads_, &positions_);
+  const Tensor mixed = ops_.attend(stacked.part(0, 3), stacked.part(1, 3), stacked.part(2, 3), heads_, &positions_,
+                                   attentionArithmetic_);
   return ops_.convolveFused(mixed, attentionOutput_, {.residual = x});
 }
 

@@ -30,6 +30,7 @@ class ConformerLayer {
 
   Ops& ops_;
   int heads_;
+  Arithmetic attentionArithmetic_;
   FeedForward first_, second_;
   LayerNorm attentionNorm_, convolutionNorm_, outputNorm_;
   Filter queriesKeysValues_, attentionOutput_;

@@ -10,8 +10,9 @@ RelativePositions positions(Maker& make, int channels, int reach) {
   return {make.tensor(channels, 2 * reach + 1), make.tensor(1, channels), make.tensor(1, channels)};
 }
 
-Tensor attendTo(Maker& make, const Tensor& x, int heads, const RelativePositions* relative) {
-  return make.ops.attend(x.part(0, 3), x.part(1, 3), x.part(2, 3), heads, relative);
+Tensor attendTo(Maker& make, const Tensor& x, int heads, const RelativePositions* relative,
+                Arithmetic arithmetic = Arithmetic::kFp32) {
+  return make.ops.attend(x.part(0, 3), x.part(1, 3), x.part(2, 3), heads, relative, arithmetic);
 }
 
 Tensor recurrentWeights(Maker& make, int units) {
@@ -20,13 +21,17 @@ Tensor recurrentWeights(Maker& make, int units) {
 }
 
 TEST_CASE("attention matches the reference, with and without relative positions") {
-  for (const bool relative : {false, true}) {
-    CAPTURE(relative);
-    checkAgainstReference(25, kFp32Tolerance, [&](Maker& make) {
+  // In bf16 the values and their weights are each rounded by up to 2⁻⁸, and scores near 1 move a weight as much again.
+  const std::pair<Arithmetic, double> kinds[] = {{Arithmetic::kFp32, kFp32Tolerance}, {Arithmetic::kHalf, 4 * 0x1p-8}};
+  for (int index = 0; index < 4; ++index) {
+    const bool relative = index % 2;
+    const auto [arithmetic, tolerance] = kinds[index / 2];
+    CAPTURE(index);
+    checkAgainstReference(25, tolerance, [&, arithmetic = arithmetic](Maker& make) {
       const int heads = make.between(1, 3), channels = heads * make.oneOf({16, 32, 48, 64, 80, 128});
       const std::vector<int> lengths = make.lengths();
       const RelativePositions table = positions(make, channels, std::ranges::max(lengths) - 1 + make.oneOf({0, 7}));
-      return attendTo(make, make.batch(lengths, 3 * channels, -2, 2), heads, relative ? &table : nullptr);
+      return attendTo(make, make.batch(lengths, 3 * channels, -2, 2), heads, relative ? &table : nullptr, arithmetic);
     });
   }
 }
@@ -65,6 +70,7 @@ TEST_CASE("each sequence of a batch gets what it gets alone") {
     const std::function<Tensor(const Tensor&)> candidates[] = {
         [&](const Tensor& in) { return attendTo(make, in, 2, nullptr); },
         [&](const Tensor& in) { return attendTo(make, in, 2, &table); },
+        [&](const Tensor& in) { return attendTo(make, in, 2, &table, Arithmetic::kHalf); },
         [&](const Tensor& in) { return ops.recur(in, recurrent); },
         [&](const Tensor& in) { return ops.depthwise(in, filter, {}); },
         [&](const Tensor& in) { return ops.layerNorm(in, norm); },

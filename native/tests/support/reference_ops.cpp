@@ -149,7 +149,7 @@ class ReferenceOps final : public Ops {
   }
 
   Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
-                const RelativePositions* relative) override {
+                const RelativePositions* relative, Arithmetic) override {
     const int depth = queries.channels() / heads;
     const auto score = [&](int query, int key, int channel) {
       const double asked = at(queries, query, channel);
