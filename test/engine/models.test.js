@@ -187,7 +187,7 @@ test('estimates are positive and grow with the work', (t) => {
   }
 });
 
-test('skipping a long pause loses no faint speaker after it, and shifts no times', async (t) => {
+test('a faint speaker after a long pause is heard, at the right time', async (t) => {
   const pause = new Float32Array(12 * RECOGNITION_RATE);
   const samples = joined(
     fox,

@@ -17,14 +17,15 @@ constexpr int kRows = ProductKernels::kRows;
 constexpr int kWidestPanel = kLanes == 16 ? 4 : 2;
 
 template <bool kPairs>
-HWY_INLINE void accumulate(Vec<Full>& sum, Vec<Full> left, Vec<Full> right) {
+HWY_INLINE Vec<Full> accumulate(Vec<Full> sum, Vec<Full> left, Vec<Full> right) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   if constexpr (kPairs) {
-    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(left.raw), "v"(right.raw));  // Highway 1.0 only emulates it.
-    return;
+    auto raw = sum.raw;
+    asm("vdpbf16ps %2, %1, %0" : "+v"(raw) : "v"(left.raw), "v"(right.raw));  // Highway 1.0 only emulates it.
+    return {raw};
   }
 #endif
-  sum = MulAdd(left, right, sum);
+  return MulAdd(left, right, sum);
 }
 
 template <bool kPairs, int kVectors>
@@ -41,11 +42,13 @@ void multiplyFrom(int first, Block a, Block b, Block c) {
     for (int depth = 0; depth < b.rows; ++depth, panel += b.stride) {
       Vec<Full> right[kVectors];
       for (int at = 0; at < kVectors; ++at) right[at] = LoadU(d, panel + at * kLanes);
+#pragma GCC unroll 6
       for (int row = 0; row < kRows; ++row) {
         const auto left = Set(d, rows[row][depth]);
-        for (int at = 0; at < kVectors; ++at) accumulate<kPairs>(sums[row][at], left, right[at]);
+        for (int at = 0; at < kVectors; ++at) sums[row][at] = accumulate<kPairs>(sums[row][at], left, right[at]);
       }
     }
+#pragma GCC unroll 6
     for (int row = 0; row < kRows; ++row) {
       if (row >= a.rows) continue;
       for (int at = 0; at < kVectors; ++at) StoreU(sums[row][at], d, c.row(row) + first + at * kLanes);

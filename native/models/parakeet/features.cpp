@@ -44,7 +44,7 @@ Features::Features(Ops& ops, int melBins)
       stft_(ops, hannWindow(kWindow, kWindow - 1), kFftSize, kHop, kBins),
       mel_(ops.prepare({kBins, melBins}, Arithmetic::kFp32, [&] { return melBands(melBins); }, {})) {}
 
-Tensor Features::logMel(std::span<const float> samples) const {
+Tensor Features::extract(std::span<const float> samples) const {
   const int frames = static_cast<int>(samples.size()) / kHop;
   std::vector<float> signal(stft_.samplesFor(frames));
   float* const centred = signal.data() + kWindow / 2;
@@ -54,12 +54,9 @@ Tensor Features::logMel(std::span<const float> samples) const {
 
   const auto [real, imaginary] = stft_.transform(ops_.upload(signal, kHop));
   const Tensor power = ops_.combine(real, Combination::kPower, imaginary);
-  return ops_.convolveFused(power, mel_, {.after = {Activation::kLog, kLogGuard}});
-}
-
-Tensor Features::normalize(const Tensor& mel) const {
+  const Tensor mel = ops_.convolveFused(power, mel_, {.after = {Activation::kLog, kLogGuard}});
   // The reference divides by the unbiased deviation.
-  const Tensor gain = ops_.filled(1, mel.channels(), std::sqrt((mel.rows() - 1.f) / mel.rows()));
+  const Tensor gain = ops_.filled(1, mel.channels(), std::sqrt((frames - 1.f) / frames));
   const Tensor bias = ops_.filled(1, mel.channels(), 0);
   return ops_.pointwise(mel, ops_.standardize(ops_.summarize(mel), gain, bias, kVarianceGuard));
 }

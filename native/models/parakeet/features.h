@@ -4,15 +4,13 @@
 
 namespace syrinx::parakeet {
 
-// transformers' ParakeetFeatureExtractor.
+// Log-mel frames, 100 a second, with each bin normalised over the recording: transformers' ParakeetFeatureExtractor.
 class Features {
  public:
   Features(Ops& ops, int melBins);
 
-  // 100 frames a second. Takes at least two hops of samples.
-  Tensor logMel(std::span<const float> samples) const;
-  // Each bin, over the whole recording.
-  Tensor normalize(const Tensor& mel) const;
+  // Takes at least two hops of samples.
+  Tensor extract(std::span<const float> samples) const;
 
  private:
   Ops& ops_;

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "core/require.h"
 #include "models/parakeet/conformer.h"
 #include "models/parakeet/features.h"
-#include "models/parakeet/pauses.h"
 #include "models/parakeet/subsampling.h"
 #include "models/parakeet/transducer.h"
 
@@ -43,7 +41,6 @@ class Parakeet final : public Recognizer {
         transducer(loader, config),
         pieces_(std::move(pieces)),
         weightsPerFrame_(config.layers * config.channels * (4.0 * config.feedForwardChannels + 7 * config.channels)) {
-    if (!loader.exact()) pauses.emplace(ops, config.melBins);
     const Filter positions = loadPositionBasis(loader, config);
     for (int index = 0; index < config.layers; ++index) {
       layers.emplace_back(loader, config, index, positions);
@@ -61,7 +58,6 @@ class Parakeet final : public Recognizer {
 
   Ops& ops;
   Features features;
-  std::optional<Pauses> pauses;
   Subsampling subsampling;
   Transducer transducer;
   std::vector<ConformerLayer> layers;
@@ -107,16 +103,7 @@ class Transcription final : public Recognition {
     }
     require(!broken, "samples must be numbers of about -1 to 1");
     phase_ = audible && samples.size() >= 2 * kHop ? Phase::kEncoding : Phase::kFinished;
-    if (finished()) return;
-
-    const Tensor mel = model_.features.logMel(samples);
-    if (model_.pauses) {
-      places_ = model_.pauses->soundingFrames(mel);
-    } else {
-      places_.resize(divideUp(mel.rows(), kSubsampling));
-      std::iota(places_.begin(), places_.end(), 0);
-    }
-    encoded_ = model_.subsampling.apply(model_.features.normalize(mel), places_);
+    if (!finished()) encoded_ = model_.subsampling.apply(model_.features.extract(samples));
   }
 
   void encode(const std::vector<Transcription*>& batch) const {
@@ -126,7 +113,7 @@ class Transcription final : public Recognition {
     for (int index = 0; Transcription * member : batch) {
       member->encoded_ = outputs.sliceRows(outputs.sequence(index++));
       if (++member->layer_ < std::ssize(model_.layers)) continue;
-      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}), std::move(member->places_));
+      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}));
       member->phase_ = Phase::kSearching;
     }
   }
@@ -150,7 +137,6 @@ class Transcription final : public Recognition {
   const double seconds_;
   Phase phase_ = Phase::kListening;
   int layer_ = 0;
-  std::vector<int> places_;
   Tensor encoded_;
   Transducer::Search search_;
 };

@@ -45,16 +45,15 @@ Subsampling::Subsampling(Loader& loader, const Config& config) : ops_(loader.ops
 }
 
 // The first layer's output is 32 times its input, so this goes a window at a time to stay in cache.
-Tensor Subsampling::apply(const Tensor& features, std::span<const int> frames) const {
+Tensor Subsampling::apply(const Tensor& features) const {
   constexpr int kWindow = 16;
-  const Tensor flat = ops_.allocate(static_cast<int>(frames.size()), projection_->shape.inputs);
-  for (int done = 0, count; done < flat.rows(); done += count) {
-    const int begin = frames[done];
-    for (count = 1; count < kWindow && done + count < flat.rows() && frames[done + count] == begin + count;) ++count;
+  const int frames = divideUp(features.rows(), kSubsampling);
+  const Tensor flat = ops_.allocate(frames, projection_->shape.inputs);
+  for (int begin = 0; begin < frames; begin += kWindow) {
+    const Span wanted{begin, std::min(begin + kWindow, frames)};
     const int first = std::max(begin - 1, 0);  // A frame also sees most of the one before it.
-    const Span mel = Span{first * kSubsampling, (begin + count) * kSubsampling}.within({0, features.rows()});
-    const Tensor window = convolve(features.sliceRows(mel));
-    ops_.copy(window.sliceRows({begin - first, window.rows()}), flat.sliceRows({done, done + count}));
+    const Span mel = Span{first * kSubsampling, wanted.end * kSubsampling}.within({0, features.rows()});
+    ops_.copy(convolve(features.sliceRows(mel)).sliceRows(wanted.shifted(-first)), flat.sliceRows(wanted));
   }
   return ops_.convolve(flat, projection_);
 }

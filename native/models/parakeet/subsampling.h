@@ -12,8 +12,7 @@ class Subsampling {
  public:
   Subsampling(Loader& loader, const Config& config);
 
-  // Gives only the listed frames, which are in order.
-  Tensor apply(const Tensor& features, std::span<const int> frames) const;
+  Tensor apply(const Tensor& features) const;
 
  private:
   struct Separable {

@@ -42,8 +42,8 @@ Transducer::Transducer(Loader& loader, const Config& config) : ops_(loader.ops()
   joint_ = loader.filter("joint.head", {units, config.vocabularySize + durations}, Arithmetic::kInt8);
 }
 
-Transducer::Search Transducer::begin(const Tensor& encoded, std::vector<int> places) const {
-  Search search{.frames = ops_.convolve(encoded, fromEncoder_), .places = std::move(places)};
+Transducer::Search Transducer::begin(const Tensor& encoded) const {
+  Search search{.frames = ops_.convolve(encoded, fromEncoder_)};
   for (size_t layer = 0; layer < gates_.size(); ++layer) {
     search.hidden.push_back(ops_.filled(1, config_.predictorChannels, 0));
     search.cells.push_back(ops_.filled(1, config_.predictorChannels, 0));
@@ -87,14 +87,14 @@ void Transducer::predict(std::span<Search* const> searches) const {
 
 void Transducer::follow(Search& search, Choice token, int duration) const {
   const bool blank = token.index == config_.blank();
-  const int length = std::max(duration, 1), place = search.places[search.frame];
+  const int next = search.frame + std::max(duration, 1);
   if (!blank) {
-    search.tokens.push_back({token.index, place * kFrameSeconds, (place + length) * kFrameSeconds, token.probability});
+    search.tokens.push_back({token.index, search.frame * kFrameSeconds, next * kFrameSeconds, token.probability});
     search.prediction = {};
   }
   // A blank that stayed, or tokens without end, would never leave the frame.
   if (duration > 0 || blank || ++search.tokensAtFrame == config_.mostTokensPerFrame) {
-    search.frame += length;
+    search.frame = next;
     search.tokensAtFrame = 0;
   }
 }

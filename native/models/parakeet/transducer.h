@@ -13,7 +13,6 @@ class Transducer {
   // Where one recording stands.
   struct Search {
     Tensor frames;
-    std::vector<int> places;  // Of each of those frames in the recording, which may have had more.
     int frame = 0;
     int tokensAtFrame = 0;
     std::vector<Token> tokens = {};
@@ -25,7 +24,7 @@ class Transducer {
 
   Transducer(Loader& loader, const Config& config);
 
-  Search begin(const Tensor& encoded, std::vector<int> places) const;
+  Search begin(const Tensor& encoded) const;
   // Makes one decision for each search. None may be finished.
   void advance(std::span<Search* const> searches) const;
 
