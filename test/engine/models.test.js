@@ -142,6 +142,13 @@ test('speed sets the length', async (t) => {
   }
 });
 
+test('slow speech gains no word at its start', async (t) => {
+  for (const voice of ['af_heart', 'am_michael', 'bf_emma']) {
+    const samples = forRecognition(await say('pˈiTəɹ hɐz ɐ dˈɑɡ.', { voice, speed: 0.5 }));
+    t.is(wordsOf(textOf(await recognizer.recognize(samples)))[0], 'peter', voice);
+  }
+});
+
 test('every voice speaks, audibly and without clipping, and begins and ends quietly', async (t) => {
   const levels = new Set();
   for (const voice of VOICES) {

@@ -8,7 +8,7 @@
 namespace syrinx::kokoro {
 namespace {
 
-constexpr int kRevision = 2;
+constexpr int kRevision = 3;
 
 class Kokoro final : public Synthesizer {
  public:

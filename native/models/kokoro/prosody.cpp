@@ -24,6 +24,7 @@ Prosody::Contour::Contour(Loader& loader, const std::string& name) {
 
 Prosody::Prosody(Loader& loader)
     : ops_(loader.ops()),
+      exact_(loader.exact()),
       albert_(loader),
       durationLstm_(loader, "/encoder/predictor/lstm", kStyled),
       contourLstm_(loader, "/encoder/shared", kStyled),
@@ -50,7 +51,10 @@ Rhythm Prosody::planRhythm(std::span<const int> phonemes, const Tensor& style, f
   Rhythm rhythm{x, {}};
   for (int phoneme = 0; phoneme < x.rows(); ++phoneme) {
     const auto first = chances.begin() + phoneme * kMostBeats;
-    const float beats = std::fmin(std::accumulate(first, first + kMostBeats, 0.f), kMostBeats) / speed;
+    // The first sound begins within the opening silence. Stretched, that becomes a word of its own ("and"); squeezed,
+    // it swallows the sound.
+    const float tempo = phoneme == 0 && !exact_ ? 1 : speed;
+    const float beats = std::fmin(std::accumulate(first, first + kMostBeats, 0.f), kMostBeats) / tempo;
     rhythm.phonemeOfBeat.insert(rhythm.phonemeOfBeat.end(), std::max(1L, std::lrint(beats)), phoneme);
   }
   return rhythm;

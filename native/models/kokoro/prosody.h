@@ -41,6 +41,7 @@ class Prosody {
   Tensor draw(const Contour& contour, Tensor x, const Tensor& style) const;
 
   Ops& ops_;
+  bool exact_;
   Albert albert_;
   std::vector<ContextLayer> context_;
   Lstm durationLstm_, contourLstm_;
