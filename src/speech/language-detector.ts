@@ -3,6 +3,8 @@ export type LanguageDetector = (text: string) => string;
 
 /** The library reads only the first few hundred bytes that it is given. */
 const SAMPLE_WORDS = 50;
+/** The share of the best score from which another language is as likely. */
+const NEAR_TIE = 0.95;
 
 /** The library does not know Maltese, but these letters give it away. */
 const MALTESE_LETTERS = /[ħġċ]/iu;
@@ -34,8 +36,10 @@ export async function loadLanguageDetector(languages: string[]): Promise<Languag
 
     const sample = words.join(' ');
     const result = detector.detect(sample);
-    // A word or two in plain letters, such as "No" or "Okay", could be anything, and is most often English.
-    const isAmbiguous = !result.isReliable() && words.length <= 2 && /^\p{ASCII}*$/u.test(sample);
-    return isAmbiguous ? 'en' : settleCzechOrSlovak(result.language || 'und', sample);
+    // A few words in plain letters, such as "Okay" or "Set a timer", could be anything, and are most often English.
+    const scores = result.getScores();
+    const isTied = (scores.en ?? 0) >= NEAR_TIE * (scores[result.language] ?? 1);
+    const isAmbiguous = isTied || (!result.isReliable() && new Set(sample.toLowerCase().match(/\p{L}+/gu)).size <= 2);
+    return isAmbiguous && /^\p{ASCII}*$/u.test(sample) ? 'en' : settleCzechOrSlovak(result.language || 'und', sample);
   };
 }

@@ -44,6 +44,10 @@ test('a lone ambiguous word is English, and no letters is undetermined', (t) => 
   t.deepEqual(['No.', 'Okay.', 'Hello.', '', '42.'].map(detect), ['en', 'en', 'en', 'und', 'und']);
 });
 
+test('English wins a near tie, and a repeated word counts once', (t) => {
+  t.deepEqual(['Set a timer.', 'Hello, hello, hello.', 'Ciao a tutti.'].map(detect), ['en', 'en', 'it']);
+});
+
 test('a long transcript goes by the whole, not its opening', (t) => {
   t.is(detect(`${SENTENCES.en} `.repeat(30) + `${SENTENCES.de} `.repeat(301)), 'de');
 });
