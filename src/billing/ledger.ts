@@ -4,6 +4,7 @@ import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { type Clock, dayOf, monthOf, nextMonthMs, secondsUntil, timestamp } from '../time.js';
 import { draw, hasFunds, type Use } from './funds.js';
+import * as statements from './statements.js';
 import { formatMoney, minutesToTicks } from './units.js';
 
 type Account = Schema['accounts'];
@@ -30,14 +31,12 @@ export async function openAccount(store: Store, organisationId: string, { allowa
     .execute();
 }
 
-/** An update is the one way to lock a row that every dialect has. The lock puts an organisation's entries in order. */
-const lockAccount = (transaction: Store, organisationId: string) =>
-  transaction
-    .updateTable('accounts')
-    .set((row) => ({ entries: row.ref('entries') }))
-    .where('organisation_id', '=', organisationId)
-    .returningAll()
-    .executeTakeFirstOrThrow();
+/** The lock puts an organisation's entries and reservations in order. */
+async function lockAccount(transaction: Store, id: string): Promise<Account> {
+  const [account] = (await statements.lockAccount(transaction, { id })).rows;
+  if (!account) throw new Error(`The organisation ${id} has no account.`);
+  return account;
+}
 
 /** Adds an entry and moves the locked account to `after`. Does nothing, and gives false, if the reference is taken. */
 async function append(
@@ -45,19 +44,11 @@ async function append(
   after: Account,
   entry: Omit<Entry, 'organisation_id' | 'number' | 'balance'>,
 ) {
-  const { organisation_id, entries, ...funds } = after;
-  const number = entries + 1;
-  const { numInsertedOrUpdatedRows } = await transaction
-    .insertInto('ledger')
-    .values({ ...entry, organisation_id, number, balance: funds.balance })
-    .onConflict((conflict) => conflict.columns(['organisation_id', 'kind', 'reference']).doNothing())
-    .executeTakeFirstOrThrow();
-  if (!numInsertedOrUpdatedRows) return false;
-  await transaction
-    .updateTable('accounts')
-    .set({ ...funds, entries: number })
-    .where('organisation_id', '=', organisation_id)
-    .execute();
+  const { organisation_id, balance } = after;
+  const number = after.entries + 1;
+  const { numAffectedRows } = await statements.insertEntry(transaction, { ...entry, organisation_id, number, balance });
+  if (!numAffectedRows) return false;
+  await statements.saveAccount(transaction, { ...after, entries: number });
   return true;
 }
 
@@ -154,11 +145,7 @@ export class Ledger {
   /** If this fails, the reservation is no longer renewed, and expires. */
   async release({ organisationId, requestId }: Pick<Claim, 'organisationId' | 'requestId'>, store = this.store) {
     if (!this.reserved.delete(requestId)) return;
-    await store
-      .deleteFrom('reservations')
-      .where('organisation_id', '=', organisationId)
-      .where('request_id', '=', requestId)
-      .execute();
+    await statements.deleteReservation(store, { organisation_id: organisationId, request_id: requestId });
   }
 
   /** Extends this process's reservations, and removes those that a dead process left. */
@@ -220,26 +207,16 @@ export class Ledger {
 
   private async addToSums(transaction: Store, claim: Claim, cost: number, nowMs: number): Promise<void> {
     const { organisationId: organisation_id, keyId, model, price, ticks } = claim;
-    await transaction
-      .insertInto('daily_usage')
-      .values({ organisation_id, day: dayOf(nowMs), key_id: keyId, model, requests: 1, ticks, cost })
-      .onConflict((conflict) =>
-        conflict.columns(['organisation_id', 'day', 'key_id', 'model']).doUpdateSet((row) => ({
-          requests: row('daily_usage.requests', '+', 1),
-          ticks: row('daily_usage.ticks', '+', ticks),
-          cost: row('daily_usage.cost', '+', cost),
-        })),
-      )
-      .execute();
-    if (price > 0) return;
-    await transaction
-      .insertInto('monthly_free_usage')
-      .values({ organisation_id, month: monthOf(nowMs), model, ticks })
-      .onConflict((conflict) =>
-        conflict
-          .columns(['organisation_id', 'month', 'model'])
-          .doUpdateSet((row) => ({ ticks: row('monthly_free_usage.ticks', '+', ticks) })),
-      )
-      .execute();
+    await statements.addUsage(transaction, {
+      organisation_id,
+      day: dayOf(nowMs),
+      key_id: keyId,
+      model,
+      requests: 1,
+      ticks,
+      cost,
+    });
+    if (price === 0)
+      await statements.addFreeUsage(transaction, { organisation_id, month: monthOf(nowMs), model, ticks });
   }
 }
