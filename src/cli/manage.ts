@@ -25,11 +25,14 @@ export async function change<T>(work: (manager: Manager) => Promise<T>): Promise
   return result;
 }
 
+/** The options that take "none" for null. */
+const CLEARABLE = ['expiresAt', 'historyDays', 'historyMaxBytes'];
+
 /** Checks options with the schema of the admin API, whose fields they are named after. */
 export function parseOptions<T>(schema: z.ZodType<T>, options: object): T {
   const fields = Object.entries(options).map(([name, value]: [string, unknown]) => [
     name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-    value === 'none' && name !== 'name' ? null : value,
+    value === 'none' && CLEARABLE.includes(name) ? null : value,
   ]);
   const { data, error } = schema.safeParse(Object.fromEntries(fields));
   if (!error) return data;

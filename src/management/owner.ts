@@ -9,7 +9,6 @@ import { createOrganisation } from './organisations.js';
 export const OWNER_ORGANISATION = 'org_owner';
 
 const OUT_OF_REACH = { requests_per_minute: 1e7, requests_per_day: 1e9, concurrency: 1e5, discovery_per_minute: 1e7 };
-const AUDIO_OUT_OF_REACH = 1e6;
 
 /** Runs `work` unless any process ever has. If it fails, nothing is kept and the next call tries again. */
 function once(outer: Manager, name: string, work: (manager: Manager) => Promise<unknown>): Promise<void> {
@@ -27,14 +26,8 @@ function once(outer: Manager, name: string, work: (manager: Manager) => Promise<
 /** Management by whoever runs the service, who is an operator. Their organisation is made on first use. */
 export async function manageAsOwner(store: Store, settings: Settings, name: 'cli' | 'service'): Promise<Manager> {
   const owner = { store, settings, actor: { keyId: name, organisationId: OWNER_ORGANISATION, scopes: SCOPES } };
-  const { audio_minutes_per_minute, audio_minutes_per_day } = settings.defaultLimits;
-  const limits = {
-    ...OUT_OF_REACH,
-    ...(audio_minutes_per_minute && { audio_minutes_per_minute: AUDIO_OUT_OF_REACH }),
-    ...(audio_minutes_per_day && { audio_minutes_per_day: AUDIO_OUT_OF_REACH }),
-  };
   await once(owner, 'owner_made', (manager) =>
-    createOrganisation(manager, { name: 'Owner', billing: 'metered', limits }, OWNER_ORGANISATION),
+    createOrganisation(manager, { name: 'Owner', billing: 'metered', limits: OUT_OF_REACH }, OWNER_ORGANISATION),
   );
   return owner;
 }

@@ -5,24 +5,28 @@ import Sqlite from 'better-sqlite3';
 import { Client } from './accounts.js';
 import { Service, temporaryFolder, until } from './service.js';
 
-const CALLERS = 6;
+const CALLERS = 10;
 const PRICES = { 'kokoro-82m-v1': 7_000_001n, 'parakeet-0.6b-v3': 3_000_001n };
 
 /** Each gives the seconds of audio in a reply, and rejects unless the reply is complete. */
 const requestsWith = (clip) => [
   [(speech) => speech.stt(clip), async (response) => (await response.json()).duration_s],
-  ...[false, true].map((stream) => [
-    (speech) => speech.tts({ text: 'Yes.', output_format: 'pcm', stream }),
-    async (response) => (await response.arrayBuffer()).byteLength / 48_000,
-  ]),
+  // Silence takes no work, so its callers keep the ledger busy and a kill often lands within a charge.
+  ...['Yes.', '…'].flatMap((text) =>
+    [false, true].map((stream) => [
+      (speech) => speech.tts({ text, output_format: 'pcm', stream }),
+      async (response) => (await response.arrayBuffer()).byteLength / 48_000,
+    ]),
+  ),
 ];
 
 /** Loads the service, and kills it some time after the first complete reply. */
 async function round(service, key, clip, killAfterMs, seen) {
   const { speech } = new Client(service, key);
   const completeBefore = seen.complete.size;
+  const requests = requestsWith(clip);
   const caller = async (_, index) => {
-    const [send, secondsIn] = requestsWith(clip)[index % 3];
+    const [send, secondsIn] = requests[index % requests.length];
     for (;;) {
       const response = await send(speech);
       if (response.ok) seen.complete.set(response.headers.get('x-request-id'), await secondsIn(response));
@@ -61,7 +65,7 @@ export async function checkCrashes(rounds) {
 
   const seen = { complete: new Map(), refusals: [] };
   for (let index = 0; index < rounds; index++) {
-    await round(service, customer.key, clip, (index * 137) % 500, seen);
+    await round(service, customer.key, clip, (index * 137) % 700, seen);
     service = await Service.start(settings);
   }
   try {
