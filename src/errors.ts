@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from 'node:util';
+
 const STATUS_BY_CODE = {
   validation_error: 400,
   unauthorized: 401,
@@ -56,4 +58,10 @@ export function quote(value: string): string {
 /** The `code` of a system error, such as ENOENT. */
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Why a call failed, without the code and the call's name that a system error's message has. */
+export function systemReason(error: unknown): string {
+  const { code, errno = 0, message } = error as NodeJS.ErrnoException;
+  return code === 'EISDIR' ? 'it is a folder' : (getSystemErrorMap().get(errno)?.[1] ?? message);
 }

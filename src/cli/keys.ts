@@ -1,7 +1,7 @@
 import * as keys from '../management/keys.js';
 import { OWNER_ORGANISATION } from '../management/owner.js';
-import { allPages, change, manage, parseOptions, printJson } from './manage.js';
-import { printRecords } from './table.js';
+import { allPages, change, manage, parseOptions } from './manage.js';
+import { printJson, printRecords } from './table.js';
 
 export async function create({ org = OWNER_ORGANISATION, ...options }: { org?: string }): Promise<void> {
   const fields = parseOptions(keys.newKeySchema, options);

@@ -34,10 +34,15 @@ export function parseOptions<T>(schema: z.ZodType<T>, options: object): T {
     name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
     value === 'none' && CLEARABLE.includes(name) ? null : value,
   ]);
-  const { data, error } = schema.safeParse(Object.fromEntries(fields));
+  const { data, error } = schema.safeParse(Object.fromEntries(fields), { reportInput: true });
   if (!error) return data;
-  const faults = error.issues.map(({ path, message }) => `--${String(path[0]).replaceAll('_', '-')}: ${message}`);
-  throw new Error(faults.join(' '));
+  const faults = error.issues.map(({ path: [field, ...inner], message, input }) => {
+    const option = `--${String(field).replaceAll('_', '-')}`;
+    if (inner.length === 0) return `${option}: ${message}`;
+    // An item of a list is known by its value, and a field of an object by its name.
+    return `${option} ${typeof inner[0] === 'number' ? JSON.stringify(input) : inner.join('.')}: ${message}`;
+  });
+  throw new Error(faults.join('\n'));
 }
 
 export async function allPages<T>(list: (query: { limit: number; before?: string }) => Promise<Page<T>>): Promise<T[]> {
@@ -49,8 +54,4 @@ export async function allPages<T>(list: (query: { limit: number; before?: string
     before = page.next ?? undefined;
   } while (before !== undefined);
   return items;
-}
-
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
 }

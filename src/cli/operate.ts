@@ -2,6 +2,7 @@ import { listAuditLog } from '../management/audit.js';
 import { getMaintenance, maintenanceSchema, setMaintenance } from '../management/maintenance.js';
 import { getUsage, usageAsCsv, usageQuery } from '../management/usage.js';
 import { numberedPageQuery } from '../store/paging.js';
+import { STANDARD_STREAM, writeOutput } from './files.js';
 import { change, manage, parseOptions } from './manage.js';
 import { printRecords } from './table.js';
 
@@ -9,7 +10,7 @@ export async function usage(options: { org?: string; json?: boolean; csv?: boole
   const query = { ...parseOptions(usageQuery, options), organisation: options.org };
   const report = await manage((manager) => getUsage(manager, query));
   const columns = ['day', 'organisation_name', 'key_name', 'model', 'requests', 'audio_seconds', 'cost'] as const;
-  if (options.csv) process.stdout.write(usageAsCsv(report));
+  if (options.csv) await writeOutput(STANDARD_STREAM, usageAsCsv(report));
   else printRecords(report.data, columns, options.json);
 }
 
@@ -21,6 +22,7 @@ export async function audit(options: { org?: string; json?: boolean }): Promise<
 
 export async function maintenance(state: 'on' | 'off' | undefined, options: object): Promise<void> {
   const wanted = parseOptions(maintenanceSchema, { ...options, enabled: state === 'on' });
+  if (wanted.message !== undefined && !wanted.enabled) throw new Error('--message goes with "maintenance on".');
   const { message } = await (state ? change((manager) => setMaintenance(manager, wanted)) : manage(getMaintenance));
   console.log(message === undefined ? 'Maintenance is off.' : `Maintenance is on: ${message}`);
 }

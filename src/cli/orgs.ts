@@ -1,8 +1,8 @@
 import { getBalance, listLedger, topUp as addTopUp, topUpSchema } from '../management/money.js';
 import * as organisations from '../management/organisations.js';
 import { numberedPageQuery } from '../store/paging.js';
-import { allPages, change, manage, parseOptions, printJson } from './manage.js';
-import { printRecords } from './table.js';
+import { allPages, change, manage, parseOptions } from './manage.js';
+import { printJson, printRecords } from './table.js';
 
 export async function create(options: object): Promise<void> {
   const fields = parseOptions(organisations.newOrganisationSchema, options);

@@ -1,11 +1,9 @@
-import { access, constants, writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
+import { extname } from 'node:path';
 import { encodeFile } from '../audio/encoder.js';
 import { outputFormat } from '../speech/output-format.js';
 import { speak } from '../speech/speak.js';
 import { decodeText } from '../text-encoding.js';
+import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
 import { runLocally } from './local.js';
 import { showProgress } from './progress.js';
 
@@ -25,15 +23,20 @@ function formatOfPath(path: string): string {
 
 async function readText(words: string[]): Promise<string> {
   const text = words.join(' ');
-  if (words.length > 0 && text !== '-') return text;
-  if (process.stdin.isTTY && text !== '-') throw new Error('Give the text as an argument, or pipe it in.');
-  return decodeText(await buffer(process.stdin));
+  if (words.length > 0 && text !== STANDARD_STREAM) return text;
+  if (process.stdin.isTTY && words.length === 0) throw new Error('Give the text as an argument, or pipe it in.');
+  const bytes = await readInput(STANDARD_STREAM);
+  try {
+    return decodeText(bytes);
+  } catch (cause) {
+    throw new Error('The text on stdin is not UTF-8. Save it as UTF-8, or convert it with iconv.', { cause });
+  }
 }
 
 export async function say(words: string[], options: SayOptions): Promise<void> {
   const { output, language, speed } = options;
   const format = outputFormat(options.format ?? formatOfPath(output));
-  if (output !== '-') await access(dirname(output), constants.W_OK);
+  await requireWritable(output);
   const text = await readText(words);
 
   await runLocally(async (runtime, ticket) => {
@@ -43,11 +46,7 @@ export async function say(words: string[], options: SayOptions): Promise<void> {
     await runtime.load(model, { onProgress: showProgress() });
     const audio = await speak(runtime, ticket, { text, voice, model: model.id, language, speed });
     const { bytes, seconds } = await encodeFile(audio, format);
-    if (output === '-') {
-      await pipeline([bytes], process.stdout);
-    } else {
-      await writeFile(output, bytes);
-      console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);
-    }
+    await writeOutput(output, bytes);
+    if (output !== STANDARD_STREAM) console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);
   });
 }

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { describeTranscript } from '../adapters/native/transcript.js';
 import { transcribe } from '../speech/transcribe.js';
+import { readInput } from './files.js';
 import { runLocally } from './local.js';
 import { showProgress } from './progress.js';
 
@@ -12,7 +11,7 @@ export interface TranscribeOptions {
 }
 
 export async function transcribeFile(path: string, { json, model, language }: TranscribeOptions): Promise<void> {
-  const file = await (path === '-' ? buffer(process.stdin) : readFile(path));
+  const file = await readInput(path);
   await runLocally(async (runtime, ticket) => {
     await runtime.load(runtime.catalogue.choose('stt', model), { onProgress: showProgress() });
     const startedAtMs = performance.now();

@@ -40,14 +40,23 @@ test.serial('a mistake gets one line that names it', async (t) => {
     [['say', 'Hi', '-o', 'out.xyz'], /wav, mp3/],
     [['say', 'Hi', '--voice', 'nobody'], /"nobody"/],
     [['say', 'Hi', '--speed', 'fast'], /--speed/],
-    [['say', 'Hi', '-o', join(temporaryFolder(), 'absent/out.wav')], /absent/],
-    [['transcribe', 'absent.wav'], /absent.wav/],
+    [
+      ['say', 'Hi', '-o', join(temporaryFolder(), 'absent/out.wav')],
+      /write .*absent.out.wav: no such file or directory.$/m,
+    ],
+    [['say', 'Hi', '-o', temporaryFolder()], /^syrinx: Could not write .*: it is a folder/],
+    [['say'], /stdin is not UTF-8/, {}, Buffer.from('Un café noir.', 'latin1')],
+    [['transcribe', 'absent.wav'], /^syrinx: Could not read absent.wav: no such file or directory.$/m],
+    [['transcribe', temporaryFolder()], /^syrinx: Could not read .*: it is a folder/],
+    [['keys', 'create', '--name', 'a', '--limits', '{"concurrency": 0}'], /--limits concurrency: /],
+    [['keys', 'create', '--name', 'a', '--allowlist', '::1,10.0.0.256'], /--allowlist "10.0.0.256": /],
+    [['maintenance', '--message', 'Back at noon'], /maintenance on/],
     [['models', 'pull', 'other'], /kokoro-82m-v1, parakeet/],
     [['keys', 'create'], /--name/],
     [['serve'], /SYRINX_PORT must be a whole number from 0 to 65535, but is "http"/, { SYRINX_PORT: 'http' }],
   ];
-  for (const [args, message, settings] of cases) {
-    const { status, stderr } = await syrinx(args, { settings });
+  for (const [args, message, settings, input] of cases) {
+    const { status, stderr } = await syrinx(args, { settings, input });
     t.is(status, 1);
     t.regex(stderr, message);
     t.is(stderr.trim().split('\n').length, 1, stderr);

@@ -1,0 +1,30 @@
+import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { systemReason } from '../errors.js';
+
+/** The path that stands for stdin or stdout. */
+export const STANDARD_STREAM = '-';
+
+const failure = (action: string) => (cause: unknown) => {
+  throw new Error(`Could not ${action}: ${systemReason(cause)}.`, { cause });
+};
+
+export function readInput(path: string): Promise<Buffer> {
+  if (path === STANDARD_STREAM) return buffer(process.stdin).catch(failure('read stdin'));
+  return readFile(path).catch(failure(`read ${path}`));
+}
+
+export function writeOutput(path: string, content: Buffer | string): Promise<void> {
+  if (path === STANDARD_STREAM) return pipeline([content], process.stdout).catch(failure('write to stdout'));
+  return writeFile(path, content).catch(failure(`write ${path}`));
+}
+
+/** Fails before the work is done, if its result would have nowhere to go. */
+export async function requireWritable(path: string): Promise<void> {
+  if (path === STANDARD_STREAM) return;
+  const existing = await stat(path).catch(() => undefined);
+  if (existing?.isDirectory()) throw new Error(`Could not write ${path}: it is a folder. Name a file in it.`);
+  await access(existing ? path : dirname(path), constants.W_OK).catch(failure(`write ${path}`));
+}
