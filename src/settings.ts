@@ -1,22 +1,24 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { parseRange } from './accounts/addresses.js';
 import type { Limits } from './accounts/limits.js';
+import { systemReason } from './errors.js';
 import { parseClamdAddress } from './scan/clamd.js';
+import { decodeText } from './text-encoding.js';
 
 export const MEGABYTE = 2 ** 20;
 export const GIGABYTE = 2 ** 30;
 
 const userFolders = envPaths('syrinx', { suffix: '' });
 
-const folder = (fallback: string) =>
-  z
-    .string()
-    .transform((path) => resolve(path))
-    .default(fallback);
+/** No shell has expanded a `~` that comes from a file or a service manager. */
+const absolute = (path: string, base = '.') => resolve(base, path.replace(/^~(?=\/|$)/, homedir));
+
+const folder = z.string().transform((path) => absolute(path));
 
 function number(expected: string, accepts: (value: number) => boolean) {
   const error = `must be ${expected}`;
@@ -65,9 +67,9 @@ const environmentSchema = z.object({
   SYRINX_LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   SYRINX_SHUTDOWN_SECONDS: amount(DAY_SECONDS).default(20),
 
-  SYRINX_DATA_DIR: folder(userFolders.data),
-  SYRINX_MODELS_DIR: folder(join(userFolders.cache, 'models')),
-  SYRINX_CACHE_DIR: folder(join(userFolders.cache, 'converted')),
+  SYRINX_DATA_DIR: folder.default(userFolders.data),
+  SYRINX_MODELS_DIR: folder.default(join(userFolders.cache, 'models')),
+  SYRINX_CACHE_DIR: folder.default(join(userFolders.cache, 'converted')),
   HF_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).default('https://huggingface.co'),
 
   SYRINX_DEVICE: oneOf(['auto', 'cpu']).default('auto'),
@@ -85,7 +87,7 @@ const environmentSchema = z.object({
   SYRINX_ORGANISATION_SHARE: amount(1).default(0.75),
   SYRINX_STALL_SECONDS: amount(DAY_SECONDS).default(30),
 
-  SYRINX_RULES_DIR: z.string().optional(),
+  SYRINX_RULES_DIR: folder.optional(),
   SYRINX_CLAMD: z.string().refine(isClamdAddress, "must be a socket's absolute path, or host:port").optional(),
 
   SYRINX_TRUSTED_PROXIES: listOf('addresses or CIDR ranges', parseRange),
@@ -109,15 +111,27 @@ const environmentSchema = z.object({
   SYRINX_MIN_FREE_DISK_GB: amountOrZero(1e6).default(2),
 });
 
-/** Unlike the environment, the file is ours alone, so a name that we do not know is a mistake. */
+/** Node's parser gets one trimmed line at a time: given more, it misreads indented comments and drops faulty lines. */
+function parseLine(line: string, number: number): [string, string] {
+  const [name, value = ''] = Object.entries(parseEnv(line))[0] ?? [];
+  if (name === undefined || !/^\w+$/.test(name)) throw new Error(`line ${number} is not NAME=value`);
+  // Unlike the environment, the file is ours alone, so a name that we do not know is a mistake.
+  if (!Object.hasOwn(environmentSchema.shape, name)) throw new Error(`there is no setting ${name}`);
+  return [name, value];
+}
+
+/** Folders are relative to the file, so that the service and a command find the same ones from wherever they run. */
 function readSettingsFile(path: string): NodeJS.Dict<string> {
   try {
-    const values = parseEnv(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
-    const unknown = Object.keys(values).filter((name) => !Object.hasOwn(environmentSchema.shape, name));
-    if (unknown.length > 0) throw new Error(`there is no setting ${unknown.join(' or ')}`);
-    return values;
+    const lines = decodeText(readFileSync(path))
+      .split('\n')
+      .map((line) => line.trim());
+    const entries = lines.flatMap((line, index) => (/^[^#]/.test(line) ? [parseLine(line, index + 1)] : []));
+    return Object.fromEntries(
+      entries.map(([name, value]) => [name, value && name.endsWith('_DIR') ? absolute(value, dirname(path)) : value]),
+    );
   } catch (cause) {
-    throw new Error(`Could not use ${path} (SYRINX_SETTINGS_FILE): ${(cause as Error).message}`, { cause });
+    throw new Error(`Could not use ${path} (SYRINX_SETTINGS_FILE): ${systemReason(cause)}`, { cause });
   }
 }
 
@@ -128,7 +142,7 @@ const withoutBlanks = (values: NodeJS.Dict<string>) =>
 export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
   const variables = withoutBlanks(environment);
   const file = variables.SYRINX_SETTINGS_FILE;
-  const given = { ...(file && withoutBlanks(readSettingsFile(file))), ...variables };
+  const given = { ...(file && withoutBlanks(readSettingsFile(absolute(file)))), ...variables };
   const { data: env, error } = environmentSchema.safeParse(given);
   if (error) {
     const faults = error.issues.map(({ path, message }) => {

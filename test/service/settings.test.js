@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import test from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
@@ -39,11 +40,45 @@ test('every bad setting is named, with its value', (t) => {
 
 test('a file gives the settings that the environment leaves out, and may hold no others', (t) => {
   const SYRINX_SETTINGS_FILE = join(temporaryFolder(), 'syrinx.env');
-  t.throws(() => readSettings({ SYRINX_SETTINGS_FILE }), { message: /SYRINX_SETTINGS_FILE.*ENOENT/ });
+  t.throws(() => readSettings({ SYRINX_SETTINGS_FILE }), { message: /SYRINX_SETTINGS_FILE.*no such file/ });
   writeFileSync(SYRINX_SETTINGS_FILE, '\ufeff# Ours\r\nSYRINX_PORT=1\r\n\r\nSYRINX_CURRENCY = "EUR"\r\n');
   t.like(readSettings({ SYRINX_SETTINGS_FILE, SYRINX_PORT: '2', SYRINX_CURRENCY: '' }), { port: 2, currency: 'EUR' });
   writeFileSync(SYRINX_SETTINGS_FILE, 'SYRINX_PRICE=a=1');
   t.throws(() => readSettings({ SYRINX_SETTINGS_FILE }), { message: /no setting SYRINX_PRICE$/ });
+});
+
+function settingsFrom(content, folder = temporaryFolder()) {
+  const SYRINX_SETTINGS_FILE = join(folder, 'syrinx.env');
+  writeFileSync(SYRINX_SETTINGS_FILE, content);
+  return readSettings({ SYRINX_SETTINGS_FILE });
+}
+
+test('a file as people save it gives the same settings as a clean one', (t) => {
+  const clean = settingsFrom('SYRINX_PORT=1\nSYRINX_CURRENCY=€\n');
+  t.like(clean, { port: 1, currency: '€' });
+  for (const content of [
+    'SYRINX_PORT=1\n \n\t\nSYRINX_CURRENCY=€',
+    '  # Ours\n\tSYRINX_PORT=1\t\n  # SYRINX_PORT=2\nexport SYRINX_CURRENCY="€" # Euros\n# SYRINX_PORT=3',
+    'SYRINX_DATA_DIR=\nSYRINX_PORT = 1\nSYRINX_CURRENCY=€\n',
+    Buffer.from('\ufeffSYRINX_PORT=1\r\nSYRINX_CURRENCY=€\r\n', 'utf16le'),
+  ]) {
+    t.deepEqual(settingsFrom(content), clean);
+  }
+});
+
+test('a line of a file that sets nothing is named', (t) => {
+  for (const line of ['SYRINX_CONCURRENCY: 2', 'SYRINX_PRICES kokoro-82m-v1=1', '=2']) {
+    t.throws(() => settingsFrom(`SYRINX_PORT=1\n${line}\n`), { message: /line 2 is not NAME=value/ });
+  }
+});
+
+test("a file's folders are relative to it, and ~ is the home folder", (t) => {
+  const folder = temporaryFolder();
+  t.like(settingsFrom('SYRINX_DATA_DIR=data\nSYRINX_RULES_DIR=~/rules', folder), {
+    dataDirectory: join(folder, 'data'),
+    rulesDirectory: join(homedir(), 'rules'),
+  });
+  t.is(readSettings({ SYRINX_DATA_DIR: '~/data' }).dataDirectory, join(homedir(), 'data'));
 });
 
 test('a price for an unknown model is refused', (t) => {
