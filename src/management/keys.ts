@@ -6,7 +6,7 @@ import { ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
 import { type PageQuery, pageOf } from '../store/paging.js';
 import type { Schema } from '../store/schema.js';
-import { timestamp } from '../time.js';
+import { dayOf, timestamp } from '../time.js';
 import { allowlistSchema, nameSchema, requireKnownModels, toJson } from './fields.js';
 import { atomically, findOrganisation, isOperator, type Manager, notFound, record } from './manager.js';
 
@@ -90,16 +90,29 @@ export async function listKeys(manager: Manager, organisationId: string, { limit
   return pageOf(rows.map(describe), limit, 'id');
 }
 
-/** Limits are per key, so an admin who could make keys without end would have none. */
+/** Limits are per key, so an admin who could make keys without end, or swap spent ones for new, would have none. */
 async function requireRoomForKey({ store, settings, actor }: Manager, organisationId: string): Promise<void> {
   if (isOperator(actor)) return;
-  const { keys } = await store
+  const usedToday = store
+    .selectFrom('daily_usage')
+    .select('key_id as id')
+    .where((row) => row.and({ organisation_id: organisationId, day: dayOf(Date.now()) }));
+  const keys = await store
     .selectFrom('api_keys')
-    .select((row) => row.fn.countAll<number>().as('keys'))
+    .select('id')
     .where('organisation_id', '=', organisationId)
-    .executeTakeFirstOrThrow();
-  if (keys < settings.maxKeys) return;
-  throw new ServiceError('conflict', `An organisation may have ${settings.maxKeys} keys. Delete one first.`);
+    .union(usedToday)
+    .execute();
+  if (keys.length < settings.maxKeys) return;
+  throw new ServiceError(
+    'conflict',
+    `An organisation may have ${settings.maxKeys} keys. Delete one first; one used today counts until midnight UTC.`,
+  );
+}
+
+/** An admin's own limits pass to the keys that it makes, or it could shed them by making one. */
+async function inheritedLimits(manager: Manager): Promise<LimitOverrides> {
+  return isOperator(manager.actor) ? {} : (await getKey(manager, manager.actor.keyId)).limits;
 }
 
 /** The result holds the key itself, which is never stored and cannot be shown again. */
@@ -108,7 +121,13 @@ export function createKey(outer: Manager, organisationId: string, fields: z.outp
     await findOrganisation(manager, organisationId);
     checkChanges(manager, fields);
     await requireRoomForKey(manager, organisationId);
-    const { name, scopes = DEFAULT_SCOPES, allowlist = [], limits = {}, expires_at } = fields;
+    const {
+      name,
+      scopes = DEFAULT_SCOPES,
+      allowlist = [],
+      limits = await inheritedLimits(manager),
+      expires_at,
+    } = fields;
     const id = newId('key');
     const key = generateKey();
     await manager.store
@@ -126,7 +145,12 @@ export function createKey(outer: Manager, organisationId: string, fields: z.outp
         expires_at,
       })
       .execute();
-    await record(manager, { organisationId, action: 'key.create', subject: id, details: { ...fields, scopes } });
+    await record(manager, {
+      organisationId,
+      action: 'key.create',
+      subject: id,
+      details: { ...fields, scopes, limits },
+    });
     return { ...(await getKey(manager, id)), key };
   });
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { requireScope } from '../accounts/caller.js';
 import { type LimitOverrides, limitsSchema } from '../accounts/limits.js';
 import { openAccount } from '../billing/ledger.js';
+import { ServiceError } from '../errors.js';
 import { retentionOf, retentionSchema } from '../history/retention.js';
 import { newId } from '../ids.js';
 import { type PageQuery, pageOf } from '../store/paging.js';
@@ -87,10 +88,25 @@ export async function createOrganisation(
   });
 }
 
+/** An organisation's allowlist binds its operator keys too, so with it an admin could lock the operator out. */
+async function requireRightToAllowlist({ store, actor }: Manager, id: string): Promise<void> {
+  if (isOperator(actor)) return;
+  const operatorKey = await store
+    .selectFrom('api_keys')
+    .select('id')
+    .where('organisation_id', '=', id)
+    .where('revoked_at', 'is', null)
+    .where('scopes', 'like', '%"operator"%')
+    .executeTakeFirst();
+  if (!operatorKey) return;
+  throw new ServiceError('forbidden', 'This organisation has an operator key, so only an operator sets its allowlist.');
+}
+
 export function updateOrganisation(outer: Manager, id: string, changes: z.output<typeof organisationChangesSchema>) {
   return atomically(outer, async (manager) => {
     const { name } = await findOrganisation(manager, id);
     if (changes.billing ?? changes.limits) requireScope(manager.actor, 'operator');
+    if (changes.allowlist) await requireRightToAllowlist(manager, id);
     requireKnownModels(changes.limits ?? {});
     await manager.store
       .updateTable('organisations')

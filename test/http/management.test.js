@@ -111,6 +111,7 @@ test.serial('only an operator moves money or limits, or touches an operator key'
     [`POST ${organisation}/top-ups`, { amount: '1', reference: 'a' }],
     [`PATCH ${organisation}`, { billing: 'metered' }],
     [`PATCH ${organisation}`, { limits: {} }],
+    [`PATCH ${organisation}`, { allowlist: ['192.0.2.1'] }],
     [`POST ${organisation}/keys`, { name: 'a', scopes: ['operator'] }],
     [`POST ${organisation}/keys`, { name: 'a', limits: { concurrency: 99 } }],
     [`PATCH /v1/admin/keys/${admin.id}`, { scopes: ['operator'] }],
@@ -126,6 +127,21 @@ test.serial('only an operator moves money or limits, or touches an operator key'
     (await admin.all('/v1/admin/audit', 3)).map(({ action, actor }) => `${action} ${actor === admin.id}`),
     ['key.create true', 'key.create false', 'key.create false', 'organisation.create false'],
   );
+});
+
+test.serial('an admin sheds no limit by making keys, or by swapping used ones for new', async (t) => {
+  const limits = { requests_per_day: 1 };
+  const admin = await owner.newCustomer({ key: { scopes: ['admin'], limits } });
+  const organisation = `/v1/admin/organisations/${admin.organisation}`;
+  await admin.call(`DELETE /v1/admin/keys/${(await admin.newKey(admin.organisation)).id}`);
+  for (let count = 0; count < 2; count++) {
+    const made = await admin.newKey(admin.organisation);
+    await made.speech.say('…');
+    await assertRefusal(t, made.speech.tts({ text: '…' }), 429, 'rate_limited');
+    await admin.call(`DELETE /v1/admin/keys/${made.id}`);
+  }
+  await assertRefusal(t, admin.send(`POST ${organisation}/keys`, { name: 'Fresh' }), 409, 'conflict');
+  t.like(await admin.call(`PATCH ${organisation}`, { allowlist: ['127.0.0.1'] }), { allowlist: ['127.0.0.1'] });
 });
 
 test.serial('7.3: a mistyped field or value is refused by name', async (t) => {
