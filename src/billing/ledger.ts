@@ -10,6 +10,10 @@ import { formatMoney, minutesToTicks } from './units.js';
 type Account = Schema['accounts'];
 export type Entry = Schema['ledger'];
 
+const RESERVED = 'reserved by requests in progress';
+const USED_UP = 'used up';
+const RESERVED_RETRY_SECONDS = 5;
+
 /** One request's use, expected or final. */
 export interface Claim extends Use {
   requestId: string;
@@ -185,7 +189,7 @@ export class Ledger {
           .where('organisation_id', '=', organisationId)
           .executeTakeFirstOrThrow());
       if (hasFunds(account, others, task)) return;
-      const state = hasFunds(account, [], task) ? 'reserved by requests in progress' : 'used up';
+      const state = hasFunds(account, [], task) ? RESERVED : USED_UP;
       throw new ServiceError(
         'insufficient_balance',
         `The ${task.toUpperCase()} allowance and the balance are ${state}.`,
@@ -198,10 +202,15 @@ export class Ledger {
       .where((row) => row.and({ organisation_id: organisationId, month: monthOf(nowMs), model }))
       .execute();
     const { freeMinutes } = this.settings;
-    const ticks = [...used, ...others].reduce((sum, use) => sum + (use.model === model ? use.ticks : 0), 0);
-    if (ticks < minutesToTicks(freeMinutes)) return;
-    throw new ServiceError('quota_exceeded', `This month's ${freeMinutes} free minutes of ${model} are used up.`, {
-      retryAfterSeconds: secondsUntil(nextMonthMs(nowMs), nowMs),
+    const leaveSome = (uses: typeof used) =>
+      uses.reduce((sum, use) => sum + (use.model === model ? use.ticks : 0), 0) < minutesToTicks(freeMinutes);
+    if (leaveSome([...used, ...others])) return;
+    // A reservation may yet be dropped or prove too large, so it is no reason to stay away until next month.
+    const [state, retryAfterSeconds] = leaveSome(used)
+      ? [RESERVED, RESERVED_RETRY_SECONDS]
+      : [USED_UP, secondsUntil(nextMonthMs(nowMs), nowMs)];
+    throw new ServiceError('quota_exceeded', `This month's ${freeMinutes} free minutes of ${model} are ${state}.`, {
+      retryAfterSeconds,
     });
   }
 

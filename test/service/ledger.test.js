@@ -163,6 +163,17 @@ test('the ledger agrees with a simple model through month ends, races, cancels, 
   t.deepEqual([...outcomes].sort(), ['conflict', 'done', 'insufficient_balance', 'quota_exceeded']);
 });
 
+test('8: a caller is sent away until next month only once the free minutes are spent', async (t) => {
+  const { store, settings, actor } = await newManager(t, SETTINGS);
+  const ledger = new Ledger(store, settings, () => Date.parse('2028-01-31T00:00:00Z'));
+  const claim = (requestId) => ({ ...MODELS[3], ...actor, requestId, ticks: secondsToTicks(60) });
+  const refusal = () => t.throwsAsync(ledger.reserve(claim('second')), { code: 'quota_exceeded' });
+  await ledger.reserve(claim('first'));
+  t.is((await refusal()).retryAfterSeconds, 5);
+  await ledger.charge(claim('first'));
+  t.is((await refusal()).retryAfterSeconds, 86_400);
+});
+
 test('a million short requests cost what one long one does', (t) => {
   const start = { balance: 0, remainder: 0, tts_allowance: secondsToTicks(100.5), stt_allowance: 0 };
   const use = (samples) => ({ task: 'tts', price: 10_007, ticks: secondsToTicks(samples / 24_000) });
