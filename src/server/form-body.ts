@@ -71,6 +71,7 @@ export async function readForm(
 
   async function* blocks() {
     for await (const block of readBody(ctx, { maxBytes, tooLarge, stallSeconds })) {
+      ticket.signal.throwIfAborted();
       if (refusal) throw refusal;
       if (declaredBytes === undefined) ticket.holdMemory(block.length);
       yield block;

@@ -1,4 +1,5 @@
 import { finished } from 'node:stream';
+import type { Settings } from '../settings.js';
 import type { Context } from './context.js';
 
 /** How long a refused client may go on sending before its connection is cut. */
@@ -24,4 +25,9 @@ export function sendRefusal(ctx: Context, status: number, body: object): void {
     clearTimeout(linger);
     ctx.res.end();
   });
+}
+
+/** Cuts off a client that has had time to play the audio and reads no more, so that it cannot hold the file for ever. */
+export function limitIdleReading(ctx: Context, audioSeconds: number, { stallSeconds }: Settings): void {
+  ctx.res.setTimeout(Math.ceil((audioSeconds + stallSeconds) * 1000));
 }

@@ -7,6 +7,7 @@ import type { Speech } from '../speech/speak.js';
 import type { Context, Services } from './context.js';
 import { Delivery } from './delivery.js';
 import { reportLimits } from './limit-headers.js';
+import { limitIdleReading } from './replies.js';
 
 /** A stream counts as complete when no more than this is still on its way. A codec's own delay adds under a second. */
 const IN_TRANSIT_SAMPLES = 4 * SYNTHESIS_RATE;
@@ -39,8 +40,7 @@ export async function sendSpeechFile(
     seconds,
     audio: bytes,
   });
-  // A client that never reads must not keep the file in memory for ever.
-  ctx.res.setTimeout(Math.ceil((seconds + runtime.settings.stallSeconds) * 1000));
+  limitIdleReading(ctx, seconds, runtime.settings);
   ctx.body = bytes;
   return seconds;
 }

@@ -90,6 +90,17 @@ test.serial(
   },
 );
 
+test.serial('5.3: a key that is revoked during an upload is refused before the upload ends', async (t) => {
+  const client = await keyWith();
+  const upload = announceUpload(client);
+  await once(upload, 'continue');
+  await owner.call(`POST /v1/admin/keys/${client.id}/revoke`);
+  upload.write('--');
+  const [response] = await once(upload, 'response');
+  t.like(await json(response), { error: { code: 'unauthorized' } });
+  upload.destroy();
+});
+
 test.serial('5.4: a key may use only the routes of its scopes', async (t) => {
   const [speaker, listener] = [await keyWith({ scopes: ['tts'] }), await keyWith({ scopes: ['stt'] })];
   t.truthy(family(await assertRefusal(t, speaker.speech.stt(clip), 403, 'forbidden'))[0]);

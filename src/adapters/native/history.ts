@@ -9,6 +9,7 @@ import {
   noSuchEntry,
 } from '../../history/entries.js';
 import type { Context } from '../../server/context.js';
+import { limitIdleReading } from '../../server/replies.js';
 import { AUDIO_TYPES, outputFormat } from '../../speech/output-format.js';
 import { pageQuery } from '../../store/paging.js';
 import { managementRoute } from '../route.js';
@@ -57,12 +58,13 @@ export const historyRoutes = [
       path: '/v1/history/:id/audio',
       media: AUDIO_TYPES,
     },
-    async ({ ctx, services: { archive }, caller, id }) => {
-      const { bytes, output_format } = await getEntry(archive, caller, id);
+    async ({ ctx, services: { archive, runtime }, caller, id }) => {
+      const { bytes, output_format, duration_s } = await getEntry(archive, caller, id);
       const range = requestedRange(ctx, bytes);
       ctx.body = await archive.files.read(id, range).catch((error: unknown) => {
         throw systemCode(error) === 'ENOENT' ? noSuchEntry() : error;
       });
+      limitIdleReading(ctx, duration_s, runtime.settings);
       describeAudio(ctx, outputFormat(output_format));
       ctx.set('Accept-Ranges', 'bytes');
       ctx.length = range ? range.end - range.start + 1 : bytes;
