@@ -6,18 +6,27 @@ import { STANDARD_STREAM, writeOutput } from './files.js';
 import { change, manage, parseOptions } from './manage.js';
 import { printRecords } from './table.js';
 
-export async function usage(options: { org?: string; json?: boolean; csv?: boolean }): Promise<void> {
-  const query = { ...parseOptions(usageQuery, options), organisation: options.org };
+export async function usage({
+  org,
+  json,
+  csv,
+  ...options
+}: {
+  org?: string;
+  json?: boolean;
+  csv?: boolean;
+}): Promise<void> {
+  const query = { ...parseOptions(usageQuery, options), organisation: org };
   const report = await manage((manager) => getUsage(manager, query));
   const columns = ['day', 'organisation_name', 'key_name', 'model', 'requests', 'audio_seconds', 'cost'] as const;
-  if (options.csv) await writeOutput(STANDARD_STREAM, usageAsCsv(report));
-  else printRecords(report.data, columns, options.json);
+  if (csv) await writeOutput(STANDARD_STREAM, usageAsCsv(report));
+  else printRecords(report.data, columns, json);
 }
 
-export async function audit(options: { org?: string; json?: boolean }): Promise<void> {
-  const query = { ...parseOptions(numberedPageQuery, options), organisation: options.org };
+export async function audit({ org, json, ...options }: { org?: string; json?: boolean }): Promise<void> {
+  const query = { ...parseOptions(numberedPageQuery, options), organisation: org };
   const { data } = await manage((manager) => listAuditLog(manager, query));
-  printRecords(data, ['number', 'created_at', 'actor', 'action', 'subject'], options.json);
+  printRecords(data, ['number', 'created_at', 'actor', 'action', 'subject'], json);
 }
 
 export async function maintenance(state: 'on' | 'off' | undefined, options: object): Promise<void> {

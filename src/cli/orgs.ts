@@ -30,8 +30,8 @@ export async function topUp(id: string, options: object): Promise<void> {
   printJson(await manage((manager) => addTopUp(manager, id, fields)));
 }
 
-export async function ledger(id: string, options: { json?: boolean }): Promise<void> {
+export async function ledger(id: string, { json, ...options }: { json?: boolean }): Promise<void> {
   const query = parseOptions(numberedPageQuery, options);
   const { data } = await manage((manager) => listLedger(manager, id, query));
-  printRecords(data, ['number', 'created_at', 'kind', 'reference', 'audio_seconds', 'amount', 'balance'], options.json);
+  printRecords(data, ['number', 'created_at', 'kind', 'reference', 'audio_seconds', 'amount', 'balance'], json);
 }

@@ -11,11 +11,11 @@ const MAX_ROWS = 50_000;
 
 const day = z.iso.date('Expected a date such as 2030-01-31.');
 
-export const usageQuery = z.object({
+export const usageQuery = z.strictObject({
   from: day.optional().describe('The first day, in UTC. By default, the first of the month of `to`.'),
   to: day.optional().describe('The last day. By default, today.'),
-  key: z.string().optional().describe("A key's id"),
-  model: z.string().optional(),
+  key: z.string().min(1).optional().describe("A key's id"),
+  model: z.string().min(1).optional(),
 });
 type UsageQuery = z.output<typeof usageQuery>;
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 
 /** Lists run from newest to oldest. A page starts from a row, not an offset, so that a late one is as quick as the first. */
-export const pageQuery = z.object({
+export const pageQuery = z.strictObject({
   limit: z.coerce.number().int().min(1).max(200).default(50),
-  before: z.string().optional().describe('The `next` of the page before'),
+  before: z.string().min(1).optional().describe('The `next` of the page before'),
 });
 export type PageQuery = z.output<typeof pageQuery>;
 
 /** For rows that are numbered. */
-export const numberedPageQuery = pageQuery.extend({ before: z.coerce.number().int().optional() });
+export const numberedPageQuery = pageQuery.extend({ before: z.coerce.number().int().min(1).optional() });
 export type NumberedPageQuery = z.output<typeof numberedPageQuery>;
 
 export const pageSchema = <T extends z.ZodType>(item: T) =>

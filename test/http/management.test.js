@@ -163,6 +163,17 @@ test.serial('7.3: a mistyped field or value is refused by name', async (t) => {
     await assertRefusal(t, owner.send(route, { name: 'a', ...fields }), 400, 'validation_error');
   }
   t.like(await (await owner.send('GET /v1/usage?from=May')).json(), { detail: [{ loc: ['query', 'from'] }] });
+  for (const [query, name] of [
+    ['admin/usage?organization=org_owner', /organization/],
+    ['admin/audit?org=org_owner', /org/],
+    ['usage?key=', /key/],
+    ['history?before=', /before/],
+    ['admin/audit?before=', /before/],
+  ]) {
+    const response = await owner.send(`GET /v1/${query}`);
+    t.is(response.status, 422, query);
+    t.regex(await response.text(), name);
+  }
 });
 
 test.serial('usage is by day, key and model, a key sees its own, and no cell of the CSV is a formula', async (t) => {
