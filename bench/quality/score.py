@@ -24,11 +24,16 @@ def at_16k(samples: np.ndarray) -> np.ndarray:
     return resample_poly(samples, 2, 3).clip(-1, 1)
 
 
-def placed(speech: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    """Speech without the model's silences, set in zeros where it lies in the whole utterance."""
+def opinion(samples: np.ndarray) -> float:
+    return dnsmos.run(at_16k(samples), RATE)["ovrl_mos"]
+
+
+def placed(speech: np.ndarray, whole: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Speech without the model's silences, set in zeros where it lies in the whole; and the whole, cut the same way."""
     speech = np.trim_zeros(speech, "b")
     start = correlate(whole, speech, "valid").argmax()
-    return np.pad(speech, (start, len(whole) - len(speech) - start))
+    margins = (start, len(whole) - len(speech) - start)
+    return np.pad(speech, margins), np.pad(whole[start : start + len(speech)], margins)
 
 
 def score(folder: Path) -> None:
@@ -48,12 +53,15 @@ def score(folder: Path) -> None:
             "fp32 has ONNX Runtime's length": len(exact) == len(reference),
             "fp32 PESQ against ONNX Runtime": pesq(RATE, at_16k(reference), at_16k(exact), "wb"),
         }
-        exact_opinion = dnsmos.run(at_16k(exact), RATE)["ovrl_mos"]
+        exact_opinion = opinion(exact)
         for way in ("buffered", "streamed"):
-            speech = at_16k(placed(np.fromfile(folder / f"{index}.{way}", np.float32), exact))
-            row[f"{way} PESQ against ONNX Runtime"] = pesq(RATE, at_16k(reference), speech, "wb")
-            row[f"{way} PESQ against fp32"] = pesq(RATE, at_16k(exact), speech, "wb")
-            row[f"{way} DNSMOS less fp32's"] = dnsmos.run(speech, RATE)["ovrl_mos"] - exact_opinion
+            speech, cut = placed(np.fromfile(folder / f"{index}.{way}", np.float32), exact)
+            speech_opinion = opinion(speech)
+            row[f"{way} PESQ against ONNX Runtime"] = pesq(RATE, at_16k(reference), at_16k(speech), "wb")
+            row[f"{way} PESQ against fp32"] = pesq(RATE, at_16k(exact), at_16k(speech), "wb")
+            row[f"{way} DNSMOS less fp32's"] = speech_opinion - exact_opinion
+            # DNSMOS marks down digital silence, whatever the speech between it.
+            row[f"{way} DNSMOS less cut fp32's"] = speech_opinion - opinion(cut)
         for name, value in row.items():
             figures[name]["all"].append(value)
             figures[name][item["length"]].append(value)
