@@ -24,6 +24,7 @@ const TEST_PACKAGES = [
   'doctest-dev',
   'clang-format',
   'pyflakes3',
+  'curl',
   'ffmpeg',
   'espeak-ng',
   'libclamav-dev', // brings clamd's library, whose own name changes with each release
