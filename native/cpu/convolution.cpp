@@ -6,6 +6,7 @@
 
 #include "cpu/kernels/kernels.h"
 #include "cpu/memory.h"
+#include "cpu/rows.h"
 
 namespace syrinx::cpu {
 namespace {
@@ -23,12 +24,11 @@ class Convolution {
     const FilterShape& shape = filter.shape;
     // A linear layer need not keep sequences apart, so its tiles stay full.
     const bool linear = shape.extent() == 1 && shape.stride == 1 && shape.padding == 0;
-    const int rowsPerPiece = std::max(1, kValuesPerPiece / shape.inputs);
     int next = 0;
     for (int index = 0; index < (linear ? 1 : x.sequenceCount()); ++index) {
       const Span in = linear ? Span{0, x.rows()} : x.sequence(index);
       const Span out = linear ? in : y.sequence(index);
-      cut(in, rowsPerPiece, next + shape.padding, 1, pieces_);
+      cut(in, rowsPerPiece(shape.inputs), next + shape.padding, 1, pieces_);
       cut(out, tileRows(out.size()), next, shape.stride, tiles_);
       gaps_.push_back({next, next + shape.padding});
       next += shape.padding + in.size();
@@ -58,7 +58,6 @@ class Convolution {
   }
 
  private:
-  static constexpr int kValuesPerPiece = 16 << 10;
   static constexpr int kValuesInCache = 2 << 10;
 
   // As even as the product's sizes allow.

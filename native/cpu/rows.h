@@ -7,11 +7,16 @@
 
 namespace syrinx::cpu {
 
-// Shares out rows in pieces large enough to be worth handing to another core.
+// Enough to be worth handing to another core.
+inline int rowsPerPiece(int channels) {
+  constexpr int kValuesPerPiece = 16 << 10;
+  return std::max(1, kValuesPerPiece / std::max(1, channels));
+}
+
+// Shares out rows in such pieces.
 template <typename Body>
 void forEachRows(ThreadPool& pool, int rows, int channels, const Body& body) {
-  constexpr int kValuesPerPiece = 16 << 10;
-  const int size = std::max(1, kValuesPerPiece / std::max(1, channels));
+  const int size = rowsPerPiece(channels);
   pool.parallelFor(divideUp(rows, size), [&](int index) {
     body(Span{0, size}.shifted(index * size).within({0, rows}));
   });
