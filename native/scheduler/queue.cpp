@@ -92,7 +92,7 @@ bool JobQueue::hasRoomFor(Rank rank) const {
   return claimed < threads_;
 }
 
-// The first job, and any that can share its step without leaving a thread idle.
+// The first job, and any others of its model and stage that fit into the same step.
 std::vector<JobId> JobQueue::gather(const std::vector<JobId>& inOrder) const {
   const JobRequest& first = jobs_.at(inOrder[0])->request;
   std::vector<JobId> batch{inOrder[0]};
