@@ -102,9 +102,13 @@ class Engine : public Napi::ObjectWrap<Engine> {
   // `result` runs on an engine thread once the task has succeeded.
   void submit(double id, JobRequest request, std::function<Events::Payload(const Task&)> result) {
     const Events& events = open().events;
-    request.onAudio = [&events, id](std::vector<float> audio) {
-      events.send(id, "audio", [audio = std::move(audio)](Napi::Env env) { return fromSamples(env, audio); });
+    const auto sendAs = [&events, id](const char* kind) {
+      return [&events, id, kind](std::vector<float> values) {
+        events.send(id, kind, [values = std::move(values)](Napi::Env env) { return fromSamples(env, values); });
+      };
     };
+    request.onAudio = sendAs("audio");
+    request.onTiming = sendAs("timing");
     request.onEnd = [&events, id, result](const Task& task, std::exception_ptr failure) {
       if (!failure) return events.send(id, "result", result(task));
       events.send(id, "failure", [failure](Napi::Env env) { return fromFailure(env, failure); });

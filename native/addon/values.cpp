@@ -20,6 +20,26 @@ std::vector<Element> elements(const Napi::Value& value, napi_typedarray_type typ
   return {array.Data(), array.Data() + array.ElementLength()};
 }
 
+template <typename Convert>
+auto each(const Napi::Value& value, Convert convert) {
+  const auto array = value.As<Napi::Array>();
+  std::vector<decltype(convert(value))> converted;
+  for (uint32_t at = 0; at < array.Length(); ++at) converted.push_back(convert(array.Get(at)));
+  return converted;
+}
+
+float toFloat(const Napi::Value& value) { return value.As<Napi::Number>(); }
+
+Blend toBlend(const Napi::Value& value) {
+  const auto toShare = [](const Napi::Value& share) {
+    return Blend::Share{text(share, "voice"), toFloat(field(share, "timbre")), toFloat(field(share, "manner"))};
+  };
+  return {each(field(value, "shares"), toShare),
+          {toFloat(field(value, "pitchLevel")), toFloat(field(value, "pitchRange"))},
+          toFloat(field(value, "pace")),
+          each(field(value, "gains"), toFloat)};
+}
+
 }  // namespace
 
 LoadSettings toLoadSettings(const Napi::Value& value) {
@@ -27,8 +47,11 @@ LoadSettings toLoadSettings(const Napi::Value& value) {
 }
 
 Utterance toUtterance(const Napi::Value& value) {
-  return {elements<int32_t>(field(value, "phonemes"), napi_int32_array, "phonemes must be an Int32Array"),
-          text(value, "voice"), static_cast<float>(number(value, "speed"))};
+  const Napi::Value voice = field(value, "voice");
+  return {.phonemes = elements<int32_t>(field(value, "phonemes"), napi_int32_array, "phonemes must be an Int32Array"),
+          .voice = voice.IsObject() ? "" : text(value, "voice"),
+          .speed = toFloat(field(value, "speed")),
+          .blend = voice.IsObject() ? std::optional(toBlend(voice)) : std::nullopt};
 }
 
 std::vector<float> toSamples(const Napi::Value& value) {

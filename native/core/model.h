@@ -41,6 +41,9 @@ class Task {
   virtual std::optional<BatchPlace> batchPlace() const { return std::nullopt; }
   // The samples made since the last call.
   virtual std::vector<float> takeAudio() { return {}; }
+  // When each phoneme starts and the last one ends, in seconds of that audio. Given once, no later than the first
+  // audio.
+  virtual std::vector<float> takeTiming() { return {}; }
 };
 
 struct Token {
@@ -68,11 +71,33 @@ enum class Delivery {
   kHurriedStream,  // That listener has little or nothing left to play.
 };
 
+// Factors on a voice's own pitch, and on the width of its melody.
+struct Intonation {
+  float level = 1;
+  float range = 1;
+};
+
+// A voice made from a model's own.
+struct Blend {
+  // Of one voice's sound, and of its way of speaking. Either kind adds up to 1 over the blend, and may be negative.
+  struct Share {
+    std::string voice;
+    float timbre = 0;
+    float manner = 0;
+  };
+
+  std::vector<Share> shares;
+  Intonation intonation = {};
+  float pace = 1;
+  std::vector<float> gains = {};  // Decibels at evenly spaced frequencies, from zero to half the sample rate.
+};
+
 struct Utterance {
   std::vector<int> phonemes;
   std::string voice;
   float speed = 1;
   Delivery delivery = Delivery::kWhole;
+  std::optional<Blend> blend = {};  // In place of the voice, for a model that can blend.
 };
 
 // Size is the number of phonemes.

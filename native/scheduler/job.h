@@ -30,6 +30,7 @@ struct JobRequest {
 
   // Called on any thread, and must not block. After the last audio, onEnd comes exactly once, with null for success.
   std::function<void(std::vector<float>)> onAudio = nullptr;
+  std::function<void(std::vector<float>)> onTiming = nullptr;
   std::function<void(const Task&, std::exception_ptr)> onEnd = nullptr;
 };
 

@@ -76,6 +76,8 @@ void Scheduler::step(const JobQueue::Batch& batch, const std::vector<Job*>& jobs
     for (const Job* job : jobs) tasks.push_back(job->request.task.get());
     tasks[0]->step(tasks);
     for (size_t at = 0; at < jobs.size(); ++at) {
+      std::vector<float> timing = tasks[at]->takeTiming();
+      if (!timing.empty()) jobs[at]->request.onTiming(std::move(timing));
       std::vector<float> audio = tasks[at]->takeAudio();
       made[at] = Seconds(static_cast<double>(audio.size()) / kSynthesisRate);
       if (!audio.empty()) jobs[at]->request.onAudio(std::move(audio));

@@ -5,6 +5,7 @@ import { healthRoutes } from './native/health.js';
 import { historyRoutes } from './native/history.js';
 import { speechToText } from './native/stt.js';
 import { textToSpeech } from './native/tts.js';
+import { voiceRoutes } from './native/voices.js';
 import { openApiDocument } from './openapi.js';
 import type { Route } from './route.js';
 
@@ -14,6 +15,7 @@ export const ROUTES: readonly Route[] = [
   textToSpeech,
   speechToText,
   ...discoveryRoutes,
+  ...voiceRoutes,
   ...accountRoutes,
   ...historyRoutes,
   ...adminRoutes,

@@ -42,7 +42,7 @@ export async function say(words: string[], options: SayOptions): Promise<void> {
   await runLocally(async (runtime, ticket) => {
     const { catalogue } = runtime;
     const voice = options.voice ?? catalogue.choose('tts', options.model).voices[0]?.id ?? '';
-    const { model } = catalogue.chooseVoice(voice, options.model);
+    const { model } = await runtime.voices.choose({ ...ticket.caller, voice, model: options.model });
     await runtime.load(model, { onProgress: showProgress() });
     const audio = await speak(runtime, ticket, { text, voice, model: model.id, language, speed });
     const { bytes, seconds } = await encodeFile(audio, format);

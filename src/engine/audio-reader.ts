@@ -1,20 +1,26 @@
-import type { Job } from './jobs.js';
+import type { Job, JobHandlers } from './jobs.js';
+import type { Synthesis } from './types.js';
 
 /** A job's audio as an async iterator. The job may make more only as its pieces are taken. */
-export class AudioReader implements AsyncIterableIterator<Float32Array> {
+export class AudioReader implements Synthesis {
+  readonly timing: Promise<Float32Array>;
   readonly #job: Job<unknown>;
   readonly #signal: AbortSignal | undefined;
   readonly #pieces: Float32Array[] = [];
   #waiting: (() => void)[] = [];
   #ended = false;
 
-  constructor(start: (onAudio: (samples: Float32Array) => void) => Job<unknown>, signal?: AbortSignal) {
+  constructor(start: (handlers: JobHandlers) => Job<unknown>, signal?: AbortSignal) {
     this.#signal = signal;
-    this.#job = start((samples) => {
+    let onTiming!: (seconds: Float32Array) => void;
+    this.timing = new Promise((resolve) => (onTiming = resolve));
+    const onAudio = (samples: Float32Array): void => {
       this.#pieces.push(samples);
       this.#wake();
-    });
+    };
+    this.#job = start({ signal, onAudio, onTiming });
     const end = (): void => {
+      onTiming(new Float32Array());
       this.#ended = true;
       this.#wake();
     };

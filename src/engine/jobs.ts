@@ -9,6 +9,7 @@ export interface JobHandlers {
   signal?: AbortSignal | undefined;
   onProgress?: ((fraction: number) => void) | undefined;
   onAudio?: (samples: Float32Array) => void;
+  onTiming?: (seconds: Float32Array) => void;
 }
 
 export interface Job<Result> {
@@ -76,6 +77,7 @@ export class Jobs {
     const job = this.#open.get(id);
     if (kind === 'progress') job?.onProgress?.(payload);
     else if (kind === 'audio') job?.onAudio?.(payload);
+    else if (kind === 'timing') job?.onTiming?.(payload);
     else if (kind === 'result') job?.resolve(payload);
     else job?.reject(new EngineError(payload));
   }

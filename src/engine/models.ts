@@ -3,6 +3,8 @@ import type { Jobs } from './jobs.js';
 import type { NativeJobOptions, NativeModel, NativeToken } from './native.js';
 import type { JobOptions, Recognizer, Synthesizer } from './types.js';
 
+const PLAIN = { pitchLevel: 1, pitchRange: 1, pace: 1, gains: [] };
+
 function toNative({ owner = '', urgency = 'short', bufferedSeconds = 0 }: JobOptions): NativeJobOptions {
   return { owner, urgency, bufferedSeconds };
 }
@@ -40,11 +42,15 @@ export function asSynthesizer(jobs: Jobs, { handle, vocabulary, largestSize }: N
         jobs.native.synthesize(
           id,
           handle,
-          { phonemes: Int32Array.from(phonemes, idOf), voice, speed },
+          {
+            phonemes: Int32Array.from(phonemes, idOf),
+            voice: typeof voice === 'string' ? voice : { ...PLAIN, ...voice },
+            speed,
+          },
           toNative(options),
         );
       };
-      return new AudioReader((onAudio) => jobs.start(submit, { signal, onAudio }), signal);
+      return new AudioReader((handlers) => jobs.start(submit, handlers), signal);
     },
   };
 }

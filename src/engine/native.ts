@@ -1,5 +1,5 @@
 import { loadAddon } from './addon.js';
-import type { EngineDescription, Urgency } from './types.js';
+import type { Blend, EngineDescription, Urgency } from './types.js';
 
 export interface NativeModel {
   handle: number;
@@ -27,6 +27,7 @@ export interface NativeJobOptions {
 export type NativeEvent =
   | [id: number, kind: 'progress', fraction: number]
   | [id: number, kind: 'audio', samples: Float32Array]
+  | [id: number, kind: 'timing', seconds: Float32Array]
   | [id: number, kind: 'result', result: unknown]
   | [id: number, kind: 'failure', message: string];
 
@@ -40,7 +41,7 @@ export interface NativeEngine {
   synthesize(
     id: number,
     model: number,
-    utterance: { phonemes: Int32Array; voice: string; speed: number },
+    utterance: { phonemes: Int32Array; voice: string | Required<Blend>; speed: number },
     options: NativeJobOptions,
   ): void;
   estimate(model: number, size: number): number;

@@ -47,12 +47,32 @@ export interface Recognizer {
   estimateSeconds(audioSeconds: number): number;
 }
 
+/** A voice made from a model's own. */
+export interface Blend {
+  /** Of each voice's sound, and of its way of speaking. Either kind adds up to 1, and may be negative. */
+  shares: { voice: string; timbre: number; manner: number }[];
+  /** Factors on the pitch, on the width of its melody, and on the tempo. */
+  pitchLevel?: number;
+  pitchRange?: number;
+  pace?: number;
+  /** Decibels at evenly spaced frequencies, from zero to half the sample rate. */
+  gains?: number[];
+}
+
 export interface Utterance {
   /** One sentence, in the model's own phoneme symbols, with its spaces and punctuation. */
   phonemes: string;
-  voice: string;
+  voice: string | Blend;
   /** 1 is the voice's own tempo. */
   speed: number;
+}
+
+export interface Synthesis extends AsyncIterableIterator<Float32Array> {
+  /**
+   * When each phoneme starts and the last one ends, in seconds of this audio. It is settled no later than the first
+   * audio, and is empty if the job ends before that.
+   */
+  readonly timing: Promise<Float32Array>;
 }
 
 export interface Synthesizer {
@@ -64,7 +84,7 @@ export interface Synthesizer {
    * Yields the utterance as it is made, without the model's silence before and after it. Work starts at the call,
    * runs only a few seconds of audio ahead of the reader, and stops when the reader leaves or the signal aborts.
    */
-  synthesize(utterance: Utterance, options?: JobOptions): AsyncIterableIterator<Float32Array>;
+  synthesize(utterance: Utterance, options?: JobOptions): Synthesis;
   /** How long this many phonemes at normal speed would keep all cores busy, from the speed measured so far. */
   estimateSeconds(phonemes: number): number;
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { quote, ServiceError } from '../errors.js';
-import { type Manifest, manifestSchema, type Task, type Voice } from './manifest.js';
+import { type Manifest, manifestSchema, type Task } from './manifest.js';
 
 const MANIFESTS = new URL('../../models/', import.meta.url);
 
@@ -11,7 +11,7 @@ function readManifest(name: string): Manifest {
   return data;
 }
 
-/** The models and voices on offer, and the choice among them for a request. */
+/** The models on offer, and the choice among them for a request. */
 export class Catalogue {
   readonly models: readonly Manifest[];
 
@@ -43,17 +43,5 @@ export class Catalogue {
     const model = this.models.find((candidate) => candidate.task === task && candidate.default);
     if (!model) throw new ServiceError('service_unavailable', `No default ${task} model is configured.`);
     return model;
-  }
-
-  /** A voice and the model that speaks it: the named model, or else the voice's own. */
-  chooseVoice(voiceId: string, modelId?: string): { model: Manifest; voice: Voice } {
-    for (const model of modelId === undefined ? this.models : [this.find(modelId, 'tts')]) {
-      const voice = model.voices.find(({ id }) => id === voiceId);
-      if (voice) return { model, voice };
-    }
-    throw new ServiceError(
-      'validation_error',
-      `The voice ${quote(voiceId)} is not available. GET /v1/voices and "syrinx voices" list those that are.`,
-    );
   }
 }

@@ -17,7 +17,8 @@ const sourceSchema = z.discriminatedUnion('type', [
 const voiceSchema = z.strictObject({
   id: z.string(),
   name: z.string(),
-  language: z.enum(['en-US', 'en-GB']),
+  /** A BCP 47 tag. */
+  language: z.string(),
   gender: z.enum(['female', 'male']),
 });
 

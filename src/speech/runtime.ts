@@ -8,6 +8,8 @@ import { type InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Settings } from '../settings.js';
 import { Phonemizer } from '../text/script.js';
+import { KokoroVoices } from '../voices/kokoro.js';
+import { Voices } from '../voices/voices.js';
 import { type LanguageDetector, loadLanguageDetector } from './language-detector.js';
 
 interface Listener {
@@ -27,6 +29,7 @@ export class Runtime {
   readonly decoder: AudioDecoder;
   readonly phonemizer = new Phonemizer();
   readonly engine: Engine;
+  readonly voices: Voices;
   private readonly library: ModelLibrary;
   private readonly listeners = new Map<string, Listener>();
   private readonly synthesizers = new Map<string, Synthesizer>();
@@ -36,6 +39,7 @@ export class Runtime {
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
+    this.voices = new Voices(this.catalogue, [new KokoroVoices(this)]);
   }
 
   /** Downloads the model if it is missing, and makes it ready for requests. */

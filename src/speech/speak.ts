@@ -1,6 +1,6 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
-import { SYNTHESIS_RATE, type Synthesizer, type Urgency } from '../engine/types.js';
+import { SYNTHESIS_RATE, type Synthesizer, type Urgency, type Utterance } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import { type Line, readAloud } from '../text/script.js';
 import { requestedLanguage } from './language-tag.js';
@@ -27,7 +27,7 @@ export interface Speech extends AsyncIterable<Float32Array> {
 interface Reading {
   script: AsyncIterator<Line, unknown>;
   synthesizer: Synthesizer;
-  voice: string;
+  voice: Utterance['voice'];
   speed: number;
   urgency: Urgency;
   ticket: Ticket;
@@ -125,13 +125,15 @@ async function* deliver(
  */
 export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechRequest): Promise<Speech> {
   const { text, speed = 1 } = request;
-  const { model, voice } = runtime.catalogue.chooseVoice(request.voice, request.model);
+  const { organisationId } = ticket.caller;
+  const voice = await runtime.voices.choose({ voice: request.voice, model: request.model, organisationId });
+  const { model } = voice;
   ticket.bill.open(model);
   checkText(text, runtime.settings.maxTextCharacters);
   checkSpeed(speed);
   const requested = requestedLanguage(model, request.language);
-  const language = requested === 'en-US' || requested === 'en-GB' ? requested : voice.language;
-  const synthesizer = runtime.synthesizer(model);
+  const language = requested === 'en-US' || requested === 'en-GB' ? requested : (voice.language as 'en-US');
+  const synthesizer = await voice.synthesizer();
 
   const phonemes = estimatePhonemes(text) / speed;
   const workSeconds = synthesizer.estimateSeconds(request.live ? Math.min(phonemes, LIVE_WINDOW_PHONEMES) : phonemes);
@@ -140,7 +142,7 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
 
   const { phonemizer, settings } = runtime;
   const script = readAloud(text, { phonemizer, language, maxPhonemes: synthesizer.maxPhonemes, signal: ticket.signal });
-  const reading = { script, synthesizer, voice: voice.id, speed, urgency, ticket, playback: new Playback() };
+  const reading = { script, synthesizer, voice: voice.sound, speed, urgency, ticket, playback: new Playback() };
   const audio = readSentences(reading);
   const [first] = await Promise.all([audio.next(), ticket.bill.reserve(phonemes / PHONEMES_PER_SECOND + TAIL_SECONDS)]);
   const chunks = deliver(first, audio, reading, settings.stallSeconds);

@@ -91,11 +91,14 @@ test.serial(
   },
 );
 
-test.serial('4.3: every listed voice speaks, and no two alike', async (t) => {
+test.serial("4.3: every listed voice speaks, and no two of Kokoro's alike", async (t) => {
   const { data } = await (await service.fetch('/v1/voices')).json();
   const sounds = new Set();
-  for (const { id } of data) sounds.add((await service.say('Yes.', { voice_id: id })).toString('base64'));
-  t.is(sounds.size, 28);
+  // Aliases sound as the voices that they stand for.
+  const kokoro = data.filter(({ model }) => model === 'kokoro-82m-v1');
+  for (const { id } of kokoro) sounds.add((await service.say('1.', { voice_id: id })).toString('base64'));
+  t.is(sounds.size, kokoro.filter(({ kind }) => kind === 'library').length);
+  t.true(sounds.size >= 28);
 });
 
 test.serial('2.2, 2.3: buffered speech is a WAV with true sizes, and carries its metrics', async (t) => {

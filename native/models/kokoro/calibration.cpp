@@ -9,16 +9,14 @@
 namespace syrinx::kokoro {
 namespace {
 
-constexpr size_t kFloatsPerVoice = kLinesPerVoice * sizeof(Observation) / sizeof(float);
-
 std::vector<float> logVariances(Ops& ops, const Tensor& statistics) {
   return ops.download(ops.pointwise(statistics.sliceRow(kVariance), {Activation::kLog, kNormEpsilon}));
 }
 
-void observeLine(const Planner& planner, const Vocoder& vocoder, const Voice& voice, const Line& line,
+void observeLine(const Planner& planner, const Vocoder& vocoder, const Style& style, const Line& line,
                  Observation& seen) {
   Ops& ops = planner.ops;
-  Plan plan(planner, line.phonemes, voice, line.speed);
+  Plan plan(planner, line.phonemes, style, line.speed);
   while (!plan.complete()) plan.advance();
   std::ranges::copy(summarizeInput(ops, plan.input()), seen.summary);
 
@@ -28,7 +26,7 @@ void observeLine(const Planner& planner, const Vocoder& vocoder, const Voice& vo
     std::ranges::copy(ops.download(statistics.sliceRow(kMean)), seen.statistics + first);
     std::ranges::copy(logVariances(ops, statistics), seen.statistics + kUnitChannels + first);
 
-    const Pointwise activation = vocoder.activation(unit, plan.timbre(), statistics);
+    const Pointwise activation = vocoder.activation(unit, style.timbre, statistics);
     const std::vector<float> after = ops.download(ops.summarize(ops.pointwise(x, activation)));
     for (int at = 0; at < channels; ++at) {
       seen.ranges[first + at] = {after[kLowest * channels + at], after[kHighest * channels + at],
@@ -50,25 +48,33 @@ std::vector<float> summarizeInput(Ops& ops, const Vocoder::Input& input) {
 std::vector<Observation> observe(Loader& loader, const Planner& planner, const std::vector<Voice>& voices,
                                  const std::vector<std::string>& vocabulary) {
   std::optional<Vocoder> vocoder;  // In floating point, and only if some voice is new.
-  std::vector<Observation> observations(voices.size() * kLinesPerVoice);
-  for (size_t index = 0; index < voices.size(); ++index) {
-    const Voice& voice = voices[index];
-    Observation* const own = &observations[index * kLinesPerVoice];
+  std::vector<Observation> observations(voiceOfEachLine(voices).size());
+  size_t done = 0;
+  for (const Voice& voice : voices) {
+    const auto own = std::span(observations).subspan(done, lineCount(voice.name));
+    const size_t count = own.size_bytes() / sizeof(float);
     const auto rehearse = [&] {
       if (!vocoder) vocoder.emplace(loader, nullptr);
       for (int at = 0; const Line& line : rehearsalLines(voice.name, vocabulary)) {
-        observeLine(planner, *vocoder, voice, line, own[at++]);
+        const Style style = styleOf(planner.ops, voices, only(voice.name), line.phonemes.size());
+        observeLine(planner, *vocoder, style, line, own[at++]);
       }
-      std::vector<float> floats(kFloatsPerVoice);
-      std::memcpy(floats.data(), own, floats.size() * sizeof(float));
+      std::vector<float> floats(count);
+      std::memcpy(floats.data(), own.data(), own.size_bytes());
       return floats;
     };
-    const std::vector<float> floats =
-        loader.derive("calibration." + voice.name, kFloatsPerVoice, rehearse, voice.version);
-    std::memcpy(static_cast<void*>(own), floats.data(), floats.size() * sizeof(float));
-    loader.report((index + 1.0) / (voices.size() + 1));
+    const std::vector<float> floats = loader.derive("calibration." + voice.name, count, rehearse, voice.version);
+    std::memcpy(static_cast<void*>(own.data()), floats.data(), own.size_bytes());
+    done += own.size();
+    loader.report(done / (observations.size() + 1.0));
   }
   return observations;
+}
+
+std::vector<int> voiceOfEachLine(const std::vector<Voice>& voices) {
+  std::vector<int> indices;
+  for (int index = 0; const Voice& voice : voices) indices.insert(indices.end(), lineCount(voice.name), index++);
+  return indices;
 }
 
 std::vector<ChannelRange> rangesOf(int unit, const std::vector<Observation>& observations) {

@@ -18,9 +18,12 @@ struct Observation {
 // The means of the vocoder's input over a sentence, then the logs of its variances.
 std::vector<float> summarizeInput(Ops& ops, const Vocoder::Input& input);
 
-// Has each voice say its rehearsal lines, unless the cache has the result. kLinesPerVoice for each voice, in order.
+// Has each voice say its rehearsal lines, unless the cache has the result.
 std::vector<Observation> observe(Loader& loader, const Planner& planner, const std::vector<Voice>& voices,
                                  const std::vector<std::string>& vocabulary);
+
+// For each of those observations, the index of its voice.
+std::vector<int> voiceOfEachLine(const std::vector<Voice>& voices);
 
 // The range of each of a unit's channels that int8 should cover.
 std::vector<ChannelRange> rangesOf(int unit, const std::vector<Observation>& observations);

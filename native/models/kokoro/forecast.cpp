@@ -1,9 +1,8 @@
 #include "models/kokoro/forecast.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
-
-#include "models/kokoro/rehearsal.h"
 
 namespace syrinx::kokoro {
 namespace {
@@ -39,8 +38,13 @@ void solve(const std::vector<double>& factor, std::vector<double>& x) {
 
 }  // namespace
 
-Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations, const std::string& version)
-    : ops_(loader.ops()), lines_(static_cast<int>(observations.size())), centre_(kSummarySize), scale_(kSummarySize) {
+Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations, std::vector<int> voiceOfLine,
+                   const std::string& version)
+    : ops_(loader.ops()),
+      lines_(static_cast<int>(observations.size())),
+      voiceOfLine_(std::move(voiceOfLine)),
+      centre_(kSummarySize),
+      scale_(kSummarySize) {
   for (const Observation& seen : observations) {
     for (int at = 0; at < kSummarySize; ++at) centre_[at] += seen.summary[at] / lines_;
   }
@@ -51,10 +55,11 @@ Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations,
   }
   double spread = 0;
   for (int line = 0; line < lines_; ++line) {
-    const Observation* const voice = &observations[line - line % kLinesPerVoice];
+    const auto own = std::ranges::equal_range(voiceOfLine_, voiceOfLine_[line]);
+    const auto voice = std::span(observations).subspan(own.begin() - voiceOfLine_.begin(), own.size());
     for (int at = 0; at < kSummarySize; ++at) {
       float mean = 0;
-      for (int other = 0; other < kLinesPerVoice; ++other) mean += voice[other].summary[at] / kLinesPerVoice;
+      for (const Observation& other : voice) mean += other.summary[at] / voice.size();
       spread += std::pow((observations[line].summary[at] - mean) * scale_[at], 2) / lines_;
     }
   }
@@ -65,7 +70,9 @@ Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations,
     standardize(std::span(summaries_).last(kSummarySize));
   }
   for (int line = 0; line < lines_; ++line) {
-    std::vector<double> row = similarities(line / kLinesPerVoice, std::span(summaries_).subspan(line * kSummarySize));
+    std::vector<float> shares(voiceOfLine_.back() + 1);
+    shares[voiceOfLine_[line]] = 1;
+    std::vector<double> row = similarities(shares, std::span(summaries_).subspan(line * kSummarySize));
     row[line] += kNoise;
     factor_.insert(factor_.end(), row.begin(), row.end());
   }
@@ -79,10 +86,10 @@ Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations,
   statistics_ = loader.filter("forecast", {lines_, 2 * kUnitChannels}, Arithmetic::kFp32, gather, version);
 }
 
-Tensor Forecast::predict(int voice, const Vocoder::Input& input) const {
+Tensor Forecast::predict(std::span<const float> shares, const Vocoder::Input& input) const {
   std::vector<float> summary = summarizeInput(ops_, input);
   standardize(summary);
-  std::vector<double> weights = similarities(voice, summary);
+  std::vector<double> weights = similarities(shares, summary);
   solve(factor_, weights);
   const Tensor both =
       ops_.convolve(ops_.upload(std::vector<float>(weights.begin(), weights.end()), lines_), statistics_);
@@ -94,12 +101,12 @@ void Forecast::standardize(std::span<float> summary) const {
   for (int at = 0; at < kSummarySize; ++at) summary[at] = (summary[at] - centre_[at]) * scale_[at];
 }
 
-std::vector<double> Forecast::similarities(int voice, std::span<const float> summary) const {
+std::vector<double> Forecast::similarities(std::span<const float> shares, std::span<const float> summary) const {
   std::vector<double> result;
   for (int line = 0; line < lines_; ++line) {
     const float* const other = &summaries_[line * kSummarySize];
     const double alike = std::transform_reduce(other, other + kSummarySize, summary.begin(), 0.0);
-    result.push_back(kShared + (line / kLinesPerVoice == voice ? kSameVoice : 0) + alike);
+    result.push_back(kShared + kSameVoice * shares[voiceOfLine_[line]] + alike);
   }
   return result;
 }

@@ -9,17 +9,19 @@ namespace syrinx::kokoro {
 // on the summary of the vocoder's input. Going by voice and length alone costs about 0.25 in PESQ.
 class Forecast {
  public:
-  Forecast(Loader& loader, const std::vector<Observation>& observations, const std::string& version);
+  Forecast(Loader& loader, const std::vector<Observation>& observations, std::vector<int> voiceOfLine,
+           const std::string& version);
 
-  // Rows kMean and kVariance, of kUnitChannels.
-  Tensor predict(int voice, const Vocoder::Input& input) const;
+  // Rows kMean and kVariance, of kUnitChannels. `shares` has each voice's share of the timbre.
+  Tensor predict(std::span<const float> shares, const Vocoder::Input& input) const;
 
  private:
   void standardize(std::span<float> summary) const;
-  std::vector<double> similarities(int voice, std::span<const float> summary) const;
+  std::vector<double> similarities(std::span<const float> shares, std::span<const float> summary) const;
 
   Ops& ops_;
   int lines_;
+  std::vector<int> voiceOfLine_;  // In order.
   std::vector<float> centre_, scale_;
   std::vector<float> summaries_;  // Standardised, a row for each line.
   std::vector<double> factor_;    // Cholesky's, of the lines' similarities to each other.

@@ -1,6 +1,5 @@
 #include "models/kokoro/kokoro.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "models/kokoro/synthesis.h"
@@ -14,7 +13,7 @@ class Kokoro final : public Synthesizer {
  public:
   Kokoro(Loader& loader, const std::filesystem::path& directory)
       : symbols(readVocabulary(directory / "tokenizer.json", kSymbols)),
-        voices(readVoices(loader.ops(), directory / "voices")),
+        voices(readVoices(directory / "voices")),
         planner(loader) {
     if (loader.exact()) {
       vocoder.emplace(loader, nullptr);
@@ -43,16 +42,16 @@ class Kokoro final : public Synthesizer {
     for (const Voice& voice : voices) version += voice.name + " " + voice.version + " ";
     const Vocoder::Ranges ranges{[&](int unit) { return rangesOf(unit, observations); }, version};
     vocoder.emplace(loader, &ranges);
-    forecast.emplace(loader, observations, version);
+    forecast.emplace(loader, observations, voiceOfEachLine(voices), version);
   }
 };
 
 std::unique_ptr<Task> Kokoro::synthesize(Utterance utterance) const {
-  const auto voice = std::ranges::find(voices, utterance.voice, &Voice::name);
-  if (voice == voices.end()) throw std::invalid_argument("there is no voice \"" + utterance.voice + "\"");
+  const Blend blend = utterance.blend.value_or(only(utterance.voice));
+  Plan plan(planner, utterance.phonemes, styleOf(planner.ops, voices, blend, utterance.phonemes.size()),
+            utterance.speed * blend.pace);
   const Synthesis::Parts parts{planner.ops, *vocoder, forecast ? &*forecast : nullptr};
-  return std::make_unique<Synthesis>(parts, Plan(planner, utterance.phonemes, *voice, utterance.speed),
-                                     static_cast<int>(voice - voices.begin()), utterance.delivery);
+  return std::make_unique<Synthesis>(parts, std::move(plan), Equalizer(blend.gains), utterance.delivery);
 }
 
 }  // namespace

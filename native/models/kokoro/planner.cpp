@@ -3,36 +3,33 @@
 #include <algorithm>
 
 #include "core/require.h"
+#include "models/kokoro/intonation.h"
 
 namespace syrinx::kokoro {
 namespace {
 
 constexpr int kBoundary = 0;  // The symbol at both ends of a sentence.
 
-int lengthOf(std::span<const int> phonemes) {
-  require(!phonemes.empty() && phonemes.size() <= kMostPhonemes, "an utterance must have 1 to 510 phonemes");
-  return static_cast<int>(phonemes.size());
-}
+constexpr int kFramesPerBeat = 2;
+// The model sounds each phoneme this many frames before the beats that it gave to it.
+constexpr int kLead = 4;
 
 }  // namespace
 
-Plan::Plan(const Planner& planner, std::span<const int> phonemes, const Voice& voice, float speed)
-    : planner_(planner),
-      phonemes_(lengthOf(phonemes) + 2, kBoundary),
-      timbre_(voice.timbre(lengthOf(phonemes))),
-      manner_(voice.manner(lengthOf(phonemes))),
-      speed_(speed) {
+Plan::Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed)
+    : planner_(planner), phonemes_(phonemes.size() + 2, kBoundary), style_(std::move(style)), speed_(speed) {
   require(speed >= 0.25f && speed <= 4, "speed must be between 0.25 and 4");
   std::ranges::copy(phonemes, phonemes_.begin() + 1);
 }
 
 void Plan::advance() {
   if (!rhythm_.context) {
-    rhythm_ = planner_.prosody.planRhythm(phonemes_, manner_, speed_);
+    rhythm_ = planner_.prosody.planRhythm(phonemes_, style_.manner, speed_);
   } else if (!contours_.pitch) {
-    contours_ = planner_.prosody.planContours(rhythm_, manner_);
+    contours_ = planner_.prosody.planContours(rhythm_, style_.manner);
+    contours_.pitch = intone(planner_.ops, contours_.pitch, style_.intonation);
   } else {
-    input_ = {planner_.decoder.decode(phonemes_, rhythm_, contours_, timbre_),
+    input_ = {planner_.decoder.decode(phonemes_, rhythm_, contours_, style_.timbre),
               Excitation::follow(planner_.ops.download(contours_.pitch))};
   }
 }
@@ -47,6 +44,16 @@ Span Plan::spokenFrames() const {
   const int begin = static_cast<int>(std::find_if(energy.begin(), energy.end(), audible) - energy.begin());
   const int end = static_cast<int>(energy.rend() - std::find_if(energy.rbegin(), energy.rend(), audible));
   return begin < end ? Span{begin, end}.widened(kMargin).within(allFrames()) : allFrames();
+}
+
+std::vector<int> Plan::onsets() const {
+  const std::vector<int>& beats = rhythm_.phonemeOfBeat;
+  std::vector<int> frames;
+  for (int phoneme = 1; phoneme < std::ssize(phonemes_); ++phoneme) {
+    frames.push_back(static_cast<int>(std::ranges::lower_bound(beats, phoneme) - beats.begin()) * kFramesPerBeat -
+                     kLead);
+  }
+  return frames;
 }
 
 }  // namespace syrinx::kokoro

@@ -18,22 +18,24 @@ struct Planner {
 // One sentence on its way from phonemes to the vocoder's input.
 class Plan {
  public:
-  Plan(const Planner& planner, std::span<const int> phonemes, const Voice& voice, float speed);
+  Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed);
 
   // Does the next of three parts, so that other work can get in between.
   void advance();
   bool complete() const { return static_cast<bool>(input_.frames); }
 
-  const Tensor& timbre() const { return timbre_; }
+  const Style& style() const { return style_; }
   const Vocoder::Input& input() const { return input_; }
   Span allFrames() const { return {0, input_.frames.rows()}; }
   // Without the silence that the model puts before and after a sentence, about 0.8 s in all.
   Span spokenFrames() const;
+  // The frame at which each phoneme begins to sound, and the last one ends. The first may be negative.
+  std::vector<int> onsets() const;
 
  private:
   const Planner& planner_;
   std::vector<int> phonemes_;
-  Tensor timbre_, manner_;
+  Style style_;
   float speed_;
   Rhythm rhythm_;
   Contours contours_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <random>
+#include <span>
 #include <sstream>
 
 namespace syrinx::kokoro {
@@ -29,8 +30,17 @@ struct Form {
   int words;
   const char* ending;
 };
-constexpr Form kForms[kLinesPerVoice] = {{1, ".!?"}, {4, "..?!"}, {8, "..?"}, {13, "..?"}, {20, "."}};
+constexpr Form kForms[] = {{1, ".!?"}, {4, "..?!"}, {8, "..?"}, {13, "..?"}, {20, "."}};
+// The voices of other languages learn from the English ones how a sentence's length tells, which keeps a first start
+// short.
+constexpr Form kFewForms[] = {{2, ".!?"}, {9, "..?"}};
 constexpr float kSpeeds[] = {1, 1, 1, 1, 1, 0.7f, 1.3f, 1.8f};
+
+// A voice's name begins with its language: "a" and "b" are American and British English.
+std::span<const Form> formsOf(const std::string& voice) {
+  if (voice.starts_with('a') || voice.starts_with('b')) return kForms;
+  return kFewForms;
+}
 
 std::vector<int> tokenize(std::string_view text, const std::vector<std::string>& vocabulary) {
   std::vector<int> ids;
@@ -46,6 +56,8 @@ std::vector<int> tokenize(std::string_view text, const std::vector<std::string>&
 
 }  // namespace
 
+int lineCount(const std::string& voice) { return static_cast<int>(formsOf(voice).size()); }
+
 std::vector<Line> rehearsalLines(const std::string& voice, const std::vector<std::string>& vocabulary) {
   std::istringstream passage(kPassage);
   const std::vector<std::string> words(std::istream_iterator<std::string>(passage), {});
@@ -53,7 +65,7 @@ std::vector<Line> rehearsalLines(const std::string& voice, const std::vector<std
   std::mt19937 random(seed);
 
   std::vector<Line> lines;
-  for (const auto& [length, endings] : kForms) {
+  for (const auto& [length, endings] : formsOf(voice)) {
     size_t first;
     do first = random() % (words.size() - length + 1);
     while (words[first + length - 1].find("ˈ") == std::string::npos);  // Sentences end on a stressed word.

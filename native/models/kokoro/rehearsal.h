@@ -5,12 +5,12 @@
 
 namespace syrinx::kokoro {
 
-constexpr int kLinesPerVoice = 5;
-
 struct Line {
   std::vector<int> phonemes;
   float speed;
 };
+
+int lineCount(const std::string& voice);
 
 // What a voice says for calibration, from one word to a long sentence. Each voice has lines of its own, always the
 // same, so that together they cover many kinds of sentence.

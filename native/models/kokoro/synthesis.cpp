@@ -28,21 +28,22 @@ void fade(auto sample) {
 
 }  // namespace
 
-Synthesis::Synthesis(Parts parts, Plan plan, int voice, Delivery delivery)
+Synthesis::Synthesis(Parts parts, Plan plan, Equalizer equalizer, Delivery delivery)
     : parts_(parts),
       plan_(std::move(plan)),
-      voice_(voice),
+      equalizer_(std::move(equalizer)),
       delivery_(delivery),
       window_(delivery == Delivery::kHurriedStream ? kFirstHurriedWindow : kLargestWindow) {}
 
 void Synthesis::step(std::span<Task* const>) {
   const auto measured = [&](int unit, const Tensor& x) {
-    return parts_.vocoder.activation(unit, plan_.timbre(), parts_.ops.summarize(x));
+    return parts_.vocoder.activation(unit, plan_.style().timbre, parts_.ops.summarize(x));
   };
   if (!plan_.complete()) {
     plan_.advance();
   } else if (!parts_.forecast) {
-    audio_ = parts_.vocoder.render(plan_.input(), plan_.allFrames(), measured);
+    audio_ = equalizer_.apply(parts_.vocoder.render(plan_.input(), plan_.allFrames(), measured));
+    time(plan_.allFrames());
     finished_ = true;
   } else if (takesFirstStageWhole() && !firstStage_.complete()) {
     parts_.vocoder.advance(firstStage_, plan_.input(), measured);
@@ -58,11 +59,11 @@ bool Synthesis::takesFirstStageWhole() const {
 
 void Synthesis::prepareWindows() {
   firstStage_.input = {};
-  const Tensor statistics = parts_.forecast->predict(voice_, plan_.input());
+  const Tensor statistics = parts_.forecast->predict(plan_.style().shares, plan_.input());
   activations_.resize(Vocoder::kUnits);
   for (int unit = firstStage_.complete() ? Vocoder::kFirstStageUnits : 0; unit < Vocoder::kUnits; ++unit) {
     const Span channels{Vocoder::firstChannelOf(unit), Vocoder::firstChannelOf(unit + 1)};
-    activations_[unit] = parts_.vocoder.activation(unit, plan_.timbre(), statistics.sliceChannels(channels));
+    activations_[unit] = parts_.vocoder.activation(unit, plan_.style().timbre, statistics.sliceChannels(channels));
   }
   spoken_ = plan_.spokenFrames();
   next_ = spoken_.begin;
@@ -73,11 +74,14 @@ void Synthesis::renderWindow() {
   const int left = spoken_.end - next_;
   const Span frames{next_, next_ + (left < window_ + window_ / 4 ? left : window_)};
   const auto forecast = [&](int unit, const Tensor&) { return activations_[unit]; };
-  audio_ = parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output);
+  audio_ = equalizer_.apply(parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output));
   next_ = frames.end;
   window_ = std::min(2 * window_, kLargestWindow);
   finished_ = next_ == spoken_.end;
-  if (frames.begin == spoken_.begin) startAtOnset();
+  if (frames.begin == spoken_.begin) {
+    startAtOnset();
+    time(spoken_);
+  }
   if (!finished_) return;
   fade(audio_.rbegin());
   audio_.resize(audio_.size() + skippedSamples_);  // So that the length is the same for every delivery.
@@ -90,6 +94,14 @@ void Synthesis::startAtOnset() {
   if (onset != limit && onset - audio_.begin() > kFadeSamples) skippedSamples_ = onset - audio_.begin() - kFadeSamples;
   audio_.erase(audio_.begin(), audio_.begin() + skippedSamples_);
   fade(audio_.begin());
+}
+
+// `frames` are those that the listener gets.
+void Synthesis::time(Span frames) {
+  for (const int onset : plan_.onsets()) {
+    const int sample = (onset - frames.begin) * kSamplesPerFrame - static_cast<int>(skippedSamples_);
+    timing_.push_back(static_cast<float>(std::clamp(sample, 0, frames.size() * kSamplesPerFrame)) / kSynthesisRate);
+  }
 }
 
 }  // namespace syrinx::kokoro

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/model.h"
+#include "models/kokoro/equalizer.h"
 #include "models/kokoro/forecast.h"
 
 namespace syrinx::kokoro {
@@ -18,21 +19,23 @@ class Synthesis final : public Task {
     const Forecast* forecast;
   };
 
-  Synthesis(Parts parts, Plan plan, int voice, Delivery delivery);
+  Synthesis(Parts parts, Plan plan, Equalizer equalizer, Delivery delivery);
 
   void step(std::span<Task* const> batch) override;
   bool finished() const override { return finished_; }
   std::vector<float> takeAudio() override { return std::exchange(audio_, {}); }
+  std::vector<float> takeTiming() override { return std::exchange(timing_, {}); }
 
  private:
   bool takesFirstStageWhole() const;
   void prepareWindows();
   void renderWindow();
   void startAtOnset();
+  void time(Span frames);
 
   const Parts parts_;
   Plan plan_;
-  const int voice_;
+  Equalizer equalizer_;
   const Delivery delivery_;
   Vocoder::FirstStage firstStage_;
   std::vector<Pointwise> activations_;  // From the forecast.
@@ -41,7 +44,7 @@ class Synthesis final : public Task {
   int window_;
   size_t skippedSamples_ = 0;
   bool finished_ = false;
-  std::vector<float> audio_;
+  std::vector<float> audio_, timing_;
 };
 
 }  // namespace syrinx::kokoro

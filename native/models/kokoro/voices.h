@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model.h"
 #include "models/kokoro/layers.h"
 
 namespace syrinx::kokoro {
@@ -14,13 +15,23 @@ struct Voice {
   std::string name;
   std::string version;  // Of its file.
   // A row for each length of sentence: the style of the sound, then that of the prosody.
-  Tensor styles;
+  std::vector<float> styles;
+};
 
-  Tensor timbre(int phonemes) const { return styles.sliceRow(phonemes - 1).part(0, 2); }
-  Tensor manner(int phonemes) const { return styles.sliceRow(phonemes - 1).part(1, 2); }
+// How one sentence is to sound.
+struct Style {
+  Tensor timbre, manner;
+  Intonation intonation;
+  // Each voice's share of the timbre.
+  std::vector<float> shares;
 };
 
 // Every .bin file in the folder, by name. There is at least one.
-std::vector<Voice> readVoices(Ops& ops, const std::filesystem::path& directory);
+std::vector<Voice> readVoices(const std::filesystem::path& directory);
+
+// The blend that is all one voice.
+Blend only(const std::string& voice);
+
+Style styleOf(Ops& ops, const std::vector<Voice>& voices, const Blend& blend, size_t phonemes);
 
 }  // namespace syrinx::kokoro

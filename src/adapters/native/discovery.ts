@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Catalogue } from '../../models/catalogue.js';
 import { discoveryRoute } from '../route.js';
 
-const listOf = <T extends z.ZodType>(item: T) => z.object({ object: z.string(), data: z.array(item) });
+export const listOf = <T extends z.ZodType>(item: T) => z.object({ object: z.string(), data: z.array(item) });
 
 const modelSchema = z.object({
   id: z.string(),
@@ -18,15 +18,6 @@ const modelSchema = z.object({
   languages: z.array(z.string()),
   licence: z.string(),
   credit: z.string(),
-});
-
-const voiceSchema = z.object({
-  id: z.string(),
-  object: z.string(),
-  name: z.string(),
-  language: z.string(),
-  gender: z.string(),
-  model: z.string(),
 });
 
 /** The body of GET /v1/models: the list that SDKs expect, with the catalogue's columns added. */
@@ -49,19 +40,9 @@ function listModels({ models }: Catalogue) {
   return { object: 'list', data };
 }
 
-/** The body of GET /v1/voices. */
-function listVoices({ models }: Catalogue) {
-  const data = models.flatMap((model) => model.voices.map((voice) => ({ ...voice, object: 'voice', model: model.id })));
-  return { object: 'list', data };
-}
-
 export const discoveryRoutes = [
   discoveryRoute(
     { id: 'listModels', summary: 'List the models', method: 'GET', path: '/v1/models', reply: listOf(modelSchema) },
     ({ runtime }) => listModels(runtime.catalogue),
-  ),
-  discoveryRoute(
-    { id: 'listVoices', summary: 'List the voices', method: 'GET', path: '/v1/voices', reply: listOf(voiceSchema) },
-    ({ runtime }) => listVoices(runtime.catalogue),
   ),
 ];
