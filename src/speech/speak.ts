@@ -15,6 +15,25 @@ export interface SpeechRequest {
   speed?: number;
   /** Whether someone listens while the audio is made. */
   live?: boolean;
+  pronunciations?: Pronunciation[];
+  /** More text of the same turn follows, so the audio ends with its last sentence's own pause. */
+  continues?: boolean;
+}
+
+/** How to say a word or phrase: as other words, or in IPA. */
+export interface Pronunciation {
+  text: string;
+  say?: string;
+  ipa?: string;
+}
+
+export interface SpokenWord {
+  text: string;
+  /** Where it begins in the text as it was sent, in code points. */
+  offset: number;
+  /** Seconds from the start of the audio. */
+  start: number;
+  end: number;
 }
 
 /** Mono audio at SYNTHESIS_RATE, as it is made. */
@@ -22,9 +41,12 @@ export interface Speech extends AsyncIterable<Float32Array> {
   text: string;
   model: string;
   voice: string;
+  /** Grows as audio is yielded: a sentence's words are here no later than its first audio. */
+  words: SpokenWord[];
 }
 
 interface Reading {
+  continues: boolean;
   script: AsyncIterator<Line, unknown>;
   synthesizer: Synthesizer;
   voice: Utterance['voice'];
@@ -89,7 +111,8 @@ async function* readSentences(reading: Reading): AsyncGenerator<Float32Array> {
     upcoming.catch(() => undefined);
     yield* current.audio;
     const next = await upcoming;
-    if (next && current.pauseSeconds > 0) yield silence(current.pauseSeconds);
+    if (next ?? reading.continues) yield silence(current.pauseSeconds);
+    if (!next && reading.continues) return;
     current = next;
   }
   yield silence(TAIL_SECONDS);
@@ -124,7 +147,7 @@ async function* deliver(
  * the ticket's bill, since only they know how much of it arrived.
  */
 export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechRequest): Promise<Speech> {
-  const { text, speed = 1 } = request;
+  const { text, speed = 1, continues = false } = request;
   const { organisationId } = ticket.caller;
   const voice = await runtime.voices.choose({ voice: request.voice, model: request.model, organisationId });
   const { model } = voice;
@@ -142,9 +165,18 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
 
   const { phonemizer, settings } = runtime;
   const script = readAloud(text, { phonemizer, language, maxPhonemes: synthesizer.maxPhonemes, signal: ticket.signal });
-  const reading = { script, synthesizer, voice: voice.sound, speed, urgency, ticket, playback: new Playback() };
+  const reading = {
+    script,
+    synthesizer,
+    voice: voice.sound,
+    speed,
+    urgency,
+    ticket,
+    continues,
+    playback: new Playback(),
+  };
   const audio = readSentences(reading);
   const [first] = await Promise.all([audio.next(), ticket.bill.reserve(phonemes / PHONEMES_PER_SECOND + TAIL_SECONDS)]);
   const chunks = deliver(first, audio, reading, settings.stallSeconds);
-  return { text, model: model.id, voice: voice.id, [Symbol.asyncIterator]: () => chunks };
+  return { text, model: model.id, voice: voice.id, words: [], [Symbol.asyncIterator]: () => chunks };
 }
