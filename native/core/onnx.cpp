@@ -33,7 +33,7 @@ void addInitializer(pbf_reader tensor, const char* fileStart, TensorIndex& index
         for (const int64_t length : tensor.get_packed_int64()) stored.shape.push_back(length);
         break;
       case number(kTensorType):
-        stored.isFp32 = tensor.get_int32() == kFloatType;
+        stored.type = tensor.get_int32() == kFloatType ? StoredType::kFp32 : StoredType::kOther;
         break;
       case bytes(kTensorName):
         name = tensor.get_string();

@@ -14,7 +14,8 @@ enum class Activation {
   kNone,
   kLeakyRelu,  // Its constant is the slope below zero, so 0 makes it ReLU.
   kSilu,
-  kGelu,  // The tanh form.
+  kGelu,     // The tanh form.
+  kErfGelu,  // The exact one.
   kSigmoid,
   kTanh,
   kSnake,  // x + sin²(αx) / α
@@ -81,6 +82,39 @@ struct RelativePositions {
   int reach() const { return keys.channels() / 2; }
 };
 
+struct MemoryShape {
+  int capacity = 0;  // In rows.
+  int channels = 0;
+  int heads = 0;
+
+  bool operator==(const MemoryShape&) const = default;
+};
+
+// Keys and values kept for later queries, in a back end's own layout.
+class AttentionMemory {
+ public:
+  explicit AttentionMemory(const MemoryShape& shape) : shape(shape) {}
+  virtual ~AttentionMemory() = default;
+
+  const MemoryShape shape;
+  // The rows that it holds. Lowering it forgets the latest.
+  int length = 0;
+};
+
+using Memory = std::shared_ptr<AttentionMemory>;
+
+struct Recall {
+  // The queries are those of the latest rows remembered, and none sees a row after its own.
+  bool causal = false;
+  std::span<const int> watchedHeads = {};
+};
+
+struct Recalled {
+  Tensor mixed;
+  // For each query and watched head, the weight of each row of the capacity. Absent when no head is watched.
+  Tensor weights;
+};
+
 // The likeliest class in a row of logits.
 struct Choice {
   int index = 0;
@@ -95,6 +129,8 @@ struct DeviceDescription {
   std::string arithmetic;
   // Changes whenever packed weights would.
   std::string layout;
+  // Beyond this many rows, reading the weights is no longer what a product waits for.
+  int batchRows = 192;
 };
 
 // All that a model may ask of a device. Ops are safe to call from several threads, never write to their inputs unless
@@ -120,6 +156,13 @@ class Ops {
   // Scaled dot-product attention within each sequence. `relative` may be null.
   virtual Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
                         const RelativePositions* relative, Arithmetic arithmetic = Arithmetic::kFp32) = 0;
+
+  virtual Memory reserve(const MemoryShape& shape, Arithmetic arithmetic) = 0;
+  // Adds rows to a memory.
+  virtual void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) = 0;
+  // Scaled dot-product attention from each sequence of queries to its own memory. The memories have one shape.
+  virtual Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories,
+                          const Recall& how) = 0;
 
   // One LSTM step for each row. Gates are in the order input, forget, candidate, output. Updates `cell`.
   virtual Tensor lstmCell(const Tensor& gates, const Tensor& cell) = 0;

@@ -20,8 +20,11 @@ TensorIndex indexSafetensors(const File& file) {
       if (name == "__metadata__") continue;
       const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
       if (begin > file.size()) throw BadFile(file.path(), "the file is cut short, at tensor " + name);
-      index[name] = {entry.at("shape").get<Shape>(), entry.at("dtype") == "F32", sizeof length + length + begin,
-                     end - begin};
+      const nlohmann::json& type = entry.at("dtype");
+      const StoredType stored = type == "F32"   ? StoredType::kFp32
+                                : type == "F16" ? StoredType::kFp16
+                                                : StoredType::kOther;
+      index[name] = {entry.at("shape").get<Shape>(), stored, sizeof length + length + begin, end - begin};
     }
   } catch (const nlohmann::json::exception& error) {
     throw BadFile(file.path(), std::string("the safetensors header is damaged: ") + error.what());

@@ -7,6 +7,10 @@ namespace {
 
 bool hasShape(const Tensor& x, int rows, int channels) { return x && x.rows() == rows && x.channels() == channels; }
 
+void checkHeads(int channels, int heads) {
+  require(heads > 0 && channels % (16 * heads) == 0, "a head's channels must be a multiple of 16");
+}
+
 template <typename OutputRows>
 Tensor allocateSequences(Ops& ops, const Tensor& x, int channels, const OutputRows& outputRows) {
   std::vector<int> lengths;
@@ -46,7 +50,7 @@ void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& val
   checkAlike(queries, keys);
   checkAlike(queries, values);
   const int channels = queries.channels();
-  require(heads > 0 && channels % (16 * heads) == 0, "a head's channels must be a multiple of 16");
+  checkHeads(channels, heads);
   if (!relative) return;
   require(relative->keys.rows() == channels && relative->keys.channels() % 2 == 1 &&
               hasShape(relative->contentBias, 1, channels) && hasShape(relative->positionBias, 1, channels),
@@ -54,6 +58,17 @@ void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& val
   for (int index = 0; index < queries.sequenceCount(); ++index) {
     require(queries.sequence(index).size() <= relative->reach() + 1, "a sequence is longer than its positions reach");
   }
+}
+
+void checkMemory(const MemoryShape& shape) {
+  require(shape.capacity > 0 && shape.channels > 0, "a memory's sizes must be positive");
+  checkHeads(shape.channels, shape.heads);
+}
+
+void checkRemembered(const AttentionMemory& memory, const Tensor& keys, const Tensor& values) {
+  checkAlike(keys, values);
+  require(keys.channels() == memory.shape.channels && memory.length + keys.rows() <= memory.shape.capacity,
+          "keys and values must fit their memory");
 }
 
 Tensor convolutionOutput(Ops& ops, const Tensor& x, const FilterShape& shape, const Fusion& fusion) {
@@ -75,6 +90,21 @@ Tensor depthwiseOutput(Ops& ops, const Tensor& x, const Depthwise& filter, const
   checkPointwise(channels, after);
   return allocateSequences(ops, x, divideUp(filter.width, filter.stride) * channels,
                            [&](int rows) { return divideUp(rows, filter.stride); });
+}
+
+Recalled recallOutput(Ops& ops, const Tensor& queries, std::span<const AttentionMemory* const> memories,
+                      const Recall& how) {
+  require(std::ssize(memories) == queries.sequenceCount(), "each sequence of queries needs a memory");
+  const MemoryShape& shape = memories[0]->shape;
+  for (int index = 0; const AttentionMemory* memory : memories) {
+    const int rows = queries.sequence(index++).size();
+    require(memory->shape == shape && shape.channels == queries.channels(), "memories must match their queries");
+    require(memory->length >= std::max(1, how.causal ? rows : 0), "a memory must hold what is recalled");
+  }
+  for (const int head : how.watchedHeads) require(0 <= head && head < shape.heads, "a watched head must exist");
+  const int watched = static_cast<int>(how.watchedHeads.size());
+  return {ops.allocate(queries.rows(), shape.channels).withSequencesOf(queries),
+          watched > 0 ? ops.allocate(queries.rows(), watched * shape.capacity).withSequencesOf(queries) : Tensor()};
 }
 
 }  // namespace syrinx

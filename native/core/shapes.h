@@ -12,9 +12,13 @@ void checkNorm(int channels, const LayerNorm& norm);
 void checkPointwise(int channels, const Pointwise& function);
 void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
                     const RelativePositions* relative);
+void checkMemory(const MemoryShape& shape);
+void checkRemembered(const AttentionMemory& memory, const Tensor& keys, const Tensor& values);
 
 // These check the arguments and allocate the result.
 Tensor convolutionOutput(Ops& ops, const Tensor& x, const FilterShape& shape, const Fusion& fusion);
 Tensor depthwiseOutput(Ops& ops, const Tensor& x, const Depthwise& filter, const Pointwise& after);
+Recalled recallOutput(Ops& ops, const Tensor& queries, std::span<const AttentionMemory* const> memories,
+                      const Recall& how);
 
 }  // namespace syrinx

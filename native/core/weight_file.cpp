@@ -1,6 +1,10 @@
 #include "core/weight_file.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
+
+#include "core/require.h"
 
 namespace syrinx {
 namespace {
@@ -16,6 +20,12 @@ std::string describe(const Shape& shape) {
   return "[" + text + "]";
 }
 
+// Its exponent and fraction move into an fp32's, and the product corrects the exponent's bias.
+float fromFp16(uint16_t bits) {
+  const float magnitude = std::bit_cast<float>((bits & 0x7fffu) << 13) * 0x1p112f;
+  return (bits & 0x7c00) == 0x7c00 ? NAN : bits & 0x8000 ? -magnitude : magnitude;
+}
+
 }  // namespace
 
 WeightFile::WeightFile(const std::filesystem::path& path)
@@ -28,19 +38,30 @@ WeightFile::WeightFile(const std::filesystem::path& path)
 }
 
 std::vector<float> WeightFile::read(const std::string& name, const Shape& shape) const {
+  return readRows(name, shape, 0, shape.empty() ? 1 : shape[0]);
+}
+
+std::vector<float> WeightFile::readRows(const std::string& name, const Shape& shape, int64_t first,
+                                        int64_t count) const {
   const auto found = index_.find(name);
   if (found == index_.end()) throw BadFile(file_.path(), "there is no tensor " + name);
   const StoredTensor& stored = found->second;
   if (squeezed(stored.shape) != squeezed(shape)) {
     throw BadFile(file_.path(), name + " has the shape " + describe(stored.shape) + ", not " + describe(shape));
   }
-  uint64_t count = 1;
-  for (const int64_t length : shape) count *= length;
-  if (!stored.isFp32 || stored.bytes != count * sizeof(float)) {
-    throw BadFile(file_.path(), name + " is not stored as fp32");
+  const int64_t rows = shape.empty() ? 1 : shape[0];
+  require(0 <= first && 0 <= count && first + count <= rows, "rows must lie within their tensor");
+  uint64_t perRow = 1;
+  for (size_t axis = 1; axis < shape.size(); ++axis) perRow *= shape[axis];
+  const uint64_t rowBytes = perRow * (stored.type == StoredType::kFp16 ? 2 : 4);
+  if (stored.type == StoredType::kOther || stored.bytes != rows * rowBytes) {
+    throw BadFile(file_.path(), name + " is not stored as fp32 or fp16");
   }
-  std::vector<float> values(count);
-  file_.read(stored.offset, std::as_writable_bytes(std::span(values)));
+  std::vector<float> values(count * perRow);
+  std::vector<uint16_t> halves(stored.type == StoredType::kFp16 ? values.size() : 0);
+  file_.read(stored.offset + first * rowBytes,
+             halves.empty() ? std::as_writable_bytes(std::span(values)) : std::as_writable_bytes(std::span(halves)));
+  std::ranges::transform(halves, values.begin(), fromFp16);
   requireFinite(values, file_, name);
   return values;
 }

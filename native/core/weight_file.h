@@ -10,10 +10,12 @@ namespace syrinx {
 
 using Shape = std::vector<int64_t>;
 
+enum class StoredType { kOther, kFp32, kFp16 };
+
 // Where a tensor lies in its file. Nothing in it is trusted until the tensor is read.
 struct StoredTensor {
   Shape shape;
-  bool isFp32 = false;
+  StoredType type = StoredType::kOther;
   uint64_t offset = 0;
   uint64_t bytes = 0;
 };
@@ -33,8 +35,10 @@ class WeightFile {
 
   const File& file() const { return file_; }
 
-  // Throws BadFile unless the tensor is fp32, finite, and has this shape, axes of length 1 aside.
+  // Throws BadFile unless the tensor is fp32 or fp16, finite, and has this shape, axes of length 1 aside.
   std::vector<float> read(const std::string& name, const Shape& shape) const;
+  // The same, for a part of the first axis.
+  std::vector<float> readRows(const std::string& name, const Shape& shape, int64_t first, int64_t count) const;
 
  private:
   File file_;

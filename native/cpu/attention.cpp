@@ -1,92 +1,59 @@
 #include "cpu/attention.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "cpu/kernels/kernels.h"
+#include "cpu/head.h"
 #include "cpu/memory.h"
 
 namespace syrinx::cpu {
 namespace {
 
-constexpr int kQueries = ProductKernels::kRows;
+constexpr int kQueries = HeadReader::kQueries;
 constexpr int kMultiple = ProductKernels::kChannelMultiple;
 
 // A row length whose rows do not all fall into the same few cache sets.
 int spread(int channels) { return roundUp(channels, 2 * kMultiple) + kMultiple; }
 
-// One head of one sequence. Its keys, values and positions are copied side by side, then met by a few queries at a
-// time, so the scores never leave the cache and only the band of positions that those queries see is computed.
-// In bf16, each float of a product's operands holds two neighbours along the axis that is summed over.
-class Head {
+// One head of one sequence, attending to itself. Only the band of positions that a group of queries sees is computed.
+class SelfAttention {
  public:
-  Head(const AttentionInput& input, Span rows, Span channels)
+  SelfAttention(const AttentionInput& input, Span rows, Span channels)
       : input_(input),
         rows_(rows),
         channels_(channels),
         length_(rows.size()),
         depth_(channels.size()),
-        perFloat_(input.half ? 2 : 1) {
-    const int paddedLength = roundUp(length_, kMultiple), band = roundUp(length_ + kQueries - 1, kMultiple);
-    keys_ = {nullptr, depth_ / perFloat_, paddedLength, spread(length_)};
-    values_ = {nullptr, divideUp(length_, perFloat_), depth_, spread(depth_)};
-    positions_ = {nullptr, input.relative ? depth_ / perFloat_ : 0, length_ + band, spread(length_ + band)};
+        memory_(nullptr, length_, depth_, input.half) {
+    const int band = roundUp(length_ + kQueries - 1, kMultiple);
+    positions_ = {nullptr, input.relative ? depth_ / memory_.perFloat() : 0, length_ + band, spread(length_ + band)};
     queries_ = {nullptr, kQueries, depth_};
-    scores_ = {nullptr, kQueries, paddedLength};
     positionScores_ = {nullptr, kQueries, band};
-    narrowed_ = {nullptr, kMultiple, std::max(depth_, paddedLength)};
-    const auto blocks = {&keys_, &values_, &positions_, &queries_, &scores_, &positionScores_, &narrowed_};
-    size_t floats = 0;
+    const auto blocks = {&positions_, &queries_, &positionScores_};
+    size_t floats = memory_.floats() + HeadReader::scratchFloats(length_, depth_);
     for (const Block* block : blocks) floats += block->rows * block->stride;
     float* next = threadScratch(floats);
     for (Block* block : blocks) block->data = std::exchange(next, next + block->rows * block->stride);
+    memory_ = memory_.at(next);
+    readerScratch_ = next + memory_.floats();
   }
 
   void run(const Tensor& y) {
-    gatherKeys();
-    gatherRows(Block::of(input_.values, rows_, channels_), values_);
+    memory_.write(0, Block::of(input_.keys, rows_, channels_), Block::of(input_.values, rows_, channels_));
     if (input_.relative) gatherPositions();
+    const HeadReader reader(memory_, length_, readerScratch_);
     for (int first = 0; first < length_; first += kQueries) {
-      attend(Span{first, first + kQueries}.within({0, length_}), y);
+      attend(reader, Span{first, first + kQueries}.within({0, length_}), y);
     }
   }
 
  private:
-  // As the left operand of a product. Valid until the next call.
-  Block narrow(Block x) const {
-    if (!input_.half) return x;
-    const Block pairs{narrowed_.data, x.rows, x.channels / 2};
-    kernels_.toBf16(x, reinterpret_cast<uint16_t*>(pairs.data), x.channels);
-    return pairs;
-  }
-
-  // As the right operand of a product.
-  void gatherRows(Block x, Block into) const {
-    input_.half ? kernels_.toBf16RowPairs(x, into) : kernels_.pointwise(x, {}, into);
-  }
-
-  void multiply(Block left, Block right, Block into) const {
-    (input_.half ? kernels_.multiplyPairs : kernels_.multiply)(narrow(left), right, into);
-  }
-
-  void gatherKeys() {
-    for (int first = 0; first < length_; first += kMultiple) {
-      const Span some = Span{first, first + kMultiple}.shifted(rows_.begin).within(rows_);
-      const Block keys = narrow(Block::of(input_.keys, some, channels_));
-      const float* from[kMultiple];
-      for (int at = 0; at < kMultiple; ++at) from[at] = keys.row(std::min(at, keys.rows - 1));
-      for (int channel = 0; channel < keys.channels; ++channel) {
-        for (int at = 0; at < kMultiple; ++at) keys_.row(channel)[first + at] = from[at][channel];
-      }
-    }
-  }
-
   // Column c is for a key that lies c − (length − 1) rows after the query.
   void gatherPositions() {
     const int reach = input_.relative->reach();
     const Span needed = Span{reach, reach + 1}.widened(length_ - 1);
-    gatherRows(Block::of(input_.relative->keys, channels_, needed), positions_);
+    const Block table = Block::of(input_.relative->keys, channels_, needed);
+    input_.half ? kernels_.toBf16RowPairs(table, positions_) : kernels_.pointwise(table, {}, positions_);
     for (int row = 0; row < positions_.rows; ++row) {
       std::fill(positions_.row(row) + needed.size(), positions_.row(row) + positions_.channels, 0.f);
     }
@@ -98,31 +65,66 @@ class Head {
     return sum;
   }
 
-  void attend(Span group, const Tensor& y) {
+  void attend(const HeadReader& reader, Span group, const Tensor& y) {
     const RelativePositions* const relative = input_.relative;
     const Block queries = Block::of(input_.queries, group.shifted(rows_.begin), channels_);
-    multiply(relative ? biased(queries, relative->contentBias) : queries, keys_, scores_);
+    reader.score(relative ? biased(queries, relative->contentBias) : queries);
     if (relative) {
       const Block band{positions_.data + length_ - group.end, positions_.rows, positionScores_.channels,
                        positions_.stride};
-      multiply(biased(queries, relative->positionBias), band, positionScores_);
+      reader.multiply(biased(queries, relative->positionBias), band, positionScores_);
     }
-    const float scale = 1 / std::sqrt(static_cast<float>(depth_));
     for (int row = 0; row < group.size(); ++row) {
-      const float* const offsets = relative ? positionScores_.row(row) + group.size() - 1 - row : nullptr;
-      kernels_.softmax(scores_.row(row), offsets, length_, scale);
-      std::fill(scores_.row(row) + length_, scores_.row(row) + scores_.channels, 0.f);
+      reader.weigh(row, length_, relative ? positionScores_.row(row) + group.size() - 1 - row : nullptr);
     }
-    multiply({scores_.data, group.size(), scores_.channels}, values_,
-             Block::of(y, group.shifted(rows_.begin), channels_));
+    reader.mix(Block::of(y, group.shifted(rows_.begin), channels_));
   }
 
   const Kernels& kernels_ = Kernels::get();
   const AttentionInput& input_;
   const Span rows_, channels_;
-  const int length_, depth_, perFloat_;
-  Block keys_ = {}, values_ = {}, positions_ = {}, queries_ = {}, scores_ = {}, positionScores_ = {}, narrowed_ = {};
+  const int length_, depth_;
+  HeadMemory memory_;
+  float* readerScratch_;
+  Block positions_ = {}, queries_ = {}, positionScores_ = {};
 };
+
+class HeadMemories final : public AttentionMemory {
+ public:
+  HeadMemories(const MemoryShape& shape, bool half)
+      : AttentionMemory(shape),
+        layout_(nullptr, shape.capacity, shape.channels / shape.heads, half),
+        storage_(allocateWorking(sizeof(float) * layout_.floats() * shape.heads)) {}
+
+  HeadMemory head(int index) const {
+    return layout_.at(static_cast<float*>(storage_.get()) + index * layout_.floats());
+  }
+  Span channelsOf(int head) const { return Span{0, layout_.depth()}.shifted(head * layout_.depth()); }
+
+ private:
+  HeadMemory layout_;
+  std::shared_ptr<void> storage_;
+};
+
+void recallHead(const Tensor& queries, Span rows, const HeadMemories& memory, int head, const Recall& how,
+                const Recalled& y) {
+  const Span channels = memory.channelsOf(head);
+  const HeadReader reader(memory.head(head), memory.length,
+                          threadScratch(HeadReader::scratchFloats(memory.length, channels.size())));
+  for (int first = rows.begin; first < rows.end; first += kQueries) {
+    const Span group = Span{first, first + kQueries}.within(rows);
+    reader.score(Block::of(queries, group, channels));
+    for (int row = group.begin; row < group.end; ++row) {
+      const auto weights = reader.weigh(row - first, memory.length - (how.causal ? rows.end - 1 - row : 0), nullptr);
+      for (size_t place = 0; place < how.watchedHeads.size(); ++place) {
+        if (how.watchedHeads[place] != head) continue;
+        float* const into = y.weights.row(row) + place * memory.shape.capacity;
+        std::fill(std::ranges::copy(weights, into).out, into + memory.shape.capacity, 0.f);
+      }
+    }
+    reader.mix(Block::of(y.mixed, group, channels));
+  }
+}
 
 }  // namespace
 
@@ -130,7 +132,27 @@ void attend(ThreadPool& pool, const AttentionInput& input, const Tensor& y) {
   const int depth = y.channels() / input.heads;
   pool.parallelFor(y.sequenceCount() * input.heads, [&](int index) {
     const Span rows = y.sequence(index / input.heads);
-    if (rows.size() > 0) Head(input, rows, Span{0, depth}.shifted(index % input.heads * depth)).run(y);
+    if (rows.size() > 0) SelfAttention(input, rows, Span{0, depth}.shifted(index % input.heads * depth)).run(y);
+  });
+}
+
+Memory reserve(const MemoryShape& shape, bool half) { return std::make_shared<HeadMemories>(shape, half); }
+
+void remember(ThreadPool& pool, AttentionMemory& memory, const Tensor& keys, const Tensor& values) {
+  const auto& heads = dynamic_cast<const HeadMemories&>(memory);
+  pool.parallelFor(memory.shape.heads, [&](int head) {
+    const Span rows{0, keys.rows()}, channels = heads.channelsOf(head);
+    heads.head(head).write(memory.length, Block::of(keys, rows, channels), Block::of(values, rows, channels));
+  });
+  memory.length += keys.rows();
+}
+
+void recall(ThreadPool& pool, const Tensor& queries, std::span<const AttentionMemory* const> memories,
+            const Recall& how, const Recalled& y) {
+  const int heads = memories[0]->shape.heads;
+  pool.parallelFor(queries.sequenceCount() * heads, [&](int index) {
+    const auto& memory = dynamic_cast<const HeadMemories&>(*memories[index / heads]);
+    recallHead(queries, queries.sequence(index / heads), memory, index % heads, how, y);
   });
 }
 

@@ -16,4 +16,9 @@ struct AttentionInput {
 
 void attend(ThreadPool& pool, const AttentionInput& input, const Tensor& y);
 
+Memory reserve(const MemoryShape& shape, bool half);
+void remember(ThreadPool& pool, AttentionMemory& memory, const Tensor& keys, const Tensor& values);
+void recall(ThreadPool& pool, const Tensor& queries, std::span<const AttentionMemory* const> memories,
+            const Recall& how, const Recalled& y);
+
 }  // namespace syrinx::cpu

@@ -17,6 +17,8 @@ namespace {
 // Rises with any change to what PanelFilter::pack writes.
 constexpr int kPackingVersion = 1;
 
+bool attendsInHalf(Arithmetic tolerated) { return tolerated != Arithmetic::kFp32 && Processor::get().fastHalf; }
+
 class CpuOps final : public Ops {
  public:
   explicit CpuOps(ThreadPool& pool) : pool_(pool) {}
@@ -90,8 +92,23 @@ class CpuOps final : public Ops {
                 const RelativePositions* relative, Arithmetic arithmetic) override {
     checkAttention(queries, keys, values, heads, relative);
     const Tensor y = like(queries);
-    const bool half = arithmetic != Arithmetic::kFp32 && Processor::get().fastHalf;
-    cpu::attend(pool_, {queries, keys, values, heads, relative, half}, y);
+    cpu::attend(pool_, {queries, keys, values, heads, relative, attendsInHalf(arithmetic)}, y);
+    return y;
+  }
+
+  Memory reserve(const MemoryShape& shape, Arithmetic arithmetic) override {
+    checkMemory(shape);
+    return cpu::reserve(shape, attendsInHalf(arithmetic));
+  }
+
+  void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) override {
+    checkRemembered(memory, keys, values);
+    cpu::remember(pool_, memory, keys, values);
+  }
+
+  Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories, const Recall& how) override {
+    const Recalled y = recallOutput(*this, queries, memories, how);
+    cpu::recall(pool_, queries, memories, how, y);
     return y;
   }
 

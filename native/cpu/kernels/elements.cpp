@@ -58,6 +58,12 @@ void pointwise(Block x, const Pointwise& function, Block y) {
     case Activation::kGelu:  // (1 + tanh u) / 2 is sigmoid 2u.
       return apply([](auto d, auto v)
                        HWY_ATTR { return gated(d, v, v * polynomial(d, v * v, 1.59576912f, 0.0713548163f)); });
+    case Activation::kErfGelu:  // The polynomial is fitted to the logit of the normal distribution. Good to 4e-6.
+      return apply([](auto d, auto v) HWY_ATTR {
+        return gated(
+            d, v,
+            v * polynomial(d, v * v, 1.59565398f, 0.0729400137f, -2.50409862e-4f, -6.11092161e-5f, 2.23823957e-6f));
+      });
     case Activation::kSigmoid:
       return apply([](auto d, auto v) HWY_ATTR { return gated(d, Set(d, 1.f), v); });
     case Activation::kTanh:

@@ -87,7 +87,7 @@ TEST_CASE("a tensor that is not the one expected is refused by name") {
     const std::filesystem::path path = scratch.write(name, bytes);
     CHECK(complaint(path, "other").ends_with("there is no tensor other"));
     CHECK(complaint(path, "matrix", {3, 2}).ends_with(", not [3, 2]"));
-    CHECK(complaint(path, "count", {1}).ends_with("count is not stored as fp32"));
+    CHECK(complaint(path, "count", {1}).ends_with("count is not stored as fp32 or fp16"));
     CHECK(complaint(path, "broken", {1}).ends_with("broken holds values that are not finite"));
   });
 }

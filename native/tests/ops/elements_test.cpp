@@ -43,7 +43,8 @@ TEST_CASE("every activation matches the reference") {
 }
 
 TEST_CASE("activations that level off do so for any input") {
-  for (const Activation activation : {Activation::kSilu, Activation::kGelu, Activation::kSigmoid, Activation::kTanh}) {
+  for (const Activation activation :
+       {Activation::kSilu, Activation::kGelu, Activation::kErfGelu, Activation::kSigmoid, Activation::kTanh}) {
     CAPTURE(activation);
     checkAgainstReference(1, kFp32Tolerance, [&](Maker& make) {
       std::vector<float> values{0};

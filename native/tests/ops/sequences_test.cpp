@@ -36,6 +36,34 @@ TEST_CASE("attention matches the reference, with and without relative positions"
   }
 }
 
+TEST_CASE("recall matches the reference, however its memories were filled and emptied") {
+  const std::pair<Arithmetic, double> kinds[] = {{Arithmetic::kFp32, kFp32Tolerance}, {Arithmetic::kHalf, 4 * 0x1p-8}};
+  for (const auto& [arithmetic, tolerance] : kinds) {
+    checkAgainstReference(30, tolerance, [arithmetic = arithmetic](Maker& make) {
+      const int heads = make.between(1, 3), channels = heads * make.oneOf({16, 48, 64, 80});
+      const MemoryShape shape{make.between(150, 170), channels, heads};
+      std::vector<Memory> owned(make.between(1, 3));
+      std::vector<const AttentionMemory*> memories;
+      std::vector<int> queries;
+      for (Memory& memory : owned) {
+        memories.push_back((memory = make.ops.reserve(shape, arithmetic)).get());
+        int rows = 0;
+        for (int part = make.between(1, 3); part > 0; --part) {
+          if (make.between(0, 2) == 0) memory->length = make.between(0, memory->length);
+          rows = make.oneOf({1, 2, 7, 33, 50});
+          const Tensor stacked = make.tensor(rows, 2 * channels, -2, 2);
+          make.ops.remember(*memory, stacked.part(0, 2), stacked.part(1, 2));
+        }
+        queries.push_back(rows);
+      }
+      const int watched[] = {heads - 1, 0};
+      const Tensor asked = make.batch(queries, channels, -2, 2);
+      const auto [mixed, weights] = make.ops.recall(asked, memories, {make.between(0, 1) == 1, watched});
+      return make.ops.joinChannels({mixed, weights});
+    });
+  }
+}
+
 TEST_CASE("attention survives scores too large to exponentiate") {
   // Scores of several hundred are themselves rounded by about 1e-4.
   checkAgainstReference(3, 1e-2, [](Maker& make) { return attendTo(make, make.tensor(40, 96, -20, 20), 2, nullptr); });

@@ -29,6 +29,8 @@ double activate(double x, const Pointwise& function, int channel) {
       return x * sigmoid(x);
     case Activation::kGelu:
       return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    case Activation::kErfGelu:
+      return x / 2 * (1 + std::erf(x / std::numbers::sqrt2));
     case Activation::kSigmoid:
       return sigmoid(x);
     case Activation::kTanh:
@@ -80,6 +82,12 @@ struct PlainFilter : PackedFilter {
   PlainFilter(const FilterShape& shape, FilterWeights values) : PackedFilter(shape), values(std::move(values)) {}
 
   FilterWeights values;
+};
+
+struct PlainMemory : AttentionMemory {
+  using AttentionMemory::AttentionMemory;
+
+  Tensor keys, values;
 };
 
 class ReferenceOps final : public Ops {
@@ -172,6 +180,49 @@ class ReferenceOps final : public Ops {
         return sum(rows.size(), [&](int key) { return weights[key] * at(values, rows.begin + key, channel); });
       });
     });
+  }
+
+  Memory reserve(const MemoryShape& shape, Arithmetic) override {
+    const auto memory = std::make_shared<PlainMemory>(shape);
+    memory->keys = allocate(shape.capacity, shape.channels);
+    memory->values = allocate(shape.capacity, shape.channels);
+    return memory;
+  }
+
+  void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) override {
+    const Span rows{memory.length, memory.length + keys.rows()};
+    copy(keys, static_cast<PlainMemory&>(memory).keys.sliceRows(rows));
+    copy(values, static_cast<PlainMemory&>(memory).values.sliceRows(rows));
+    memory.length = rows.end;
+  }
+
+  Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories, const Recall& how) override {
+    const auto [capacity, channels, heads] = memories[0]->shape;
+    const int depth = channels / heads, watched = how.watchedHeads.size();
+    const Recalled result{allocate(queries.rows(), channels).withSequencesOf(queries),
+                          watched ? filled(queries.rows(), watched * capacity, 0).withSequencesOf(queries) : Tensor()};
+    for (int index = 0; index < queries.sequenceCount() * heads; ++index) {
+      const auto& memory = static_cast<const PlainMemory&>(*memories[index / heads]);
+      const Span rows = queries.sequence(index / heads);
+      const int head = index % heads, first = head * depth;
+      for (int row = rows.begin; row < rows.end; ++row) {
+        std::vector<double> weights(memory.length - (how.causal ? rows.end - 1 - row : 0));
+        for (int key = 0; double& weight : weights) {
+          weight =
+              sum(depth, [&](int next) { return at(queries, row, first + next) * at(memory.keys, key, first + next); });
+          weight /= std::sqrt(depth), ++key;
+        }
+        weights = softmax(weights);
+        for (int channel = first; channel < first + depth; ++channel) {
+          result.mixed.row(row)[channel] =
+              sum(weights.size(), [&](int key) { return weights[key] * at(memory.values, key, channel); });
+        }
+        for (int place = 0; place < watched; ++place) {
+          if (how.watchedHeads[place] == head) std::ranges::copy(weights, result.weights.row(row) + place * capacity);
+        }
+      }
+    }
+    return result;
   }
 
   Tensor lstmCell(const Tensor& gates, const Tensor& cell) override {
