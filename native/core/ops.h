@@ -41,6 +41,7 @@ enum class Combination {
   kAdd,
   kSubtract,
   kMultiply,
+  kLarger,
   kGate,       // a · sigmoid(b)
   kPower,      // |a + ib|²
   kMagnitude,  // |a + ib|
@@ -169,6 +170,9 @@ class Ops {
   // A bidirectional LSTM. Each row of `gates` holds the input's share of the forward gates, then of the backward ones.
   // `recurrent` is the forward matrix (units × 4·units) above the backward one.
   virtual Tensor recur(const Tensor& gates, const Tensor& recurrent) = 0;
+  // A forward GRU. `gates` holds the input's share of the update, reset and candidate gates. The state's share is
+  // state · recurrent + bias, and the reset gate scales the candidate's part of that.
+  virtual Tensor recurGated(const Tensor& gates, const Tensor& recurrent, const Tensor& bias) = 0;
 
   virtual Tensor layerNorm(const Tensor& x, const LayerNorm& norm) = 0;
   // Each Statistic of each channel, over one sequence.

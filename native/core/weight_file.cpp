@@ -26,10 +26,14 @@ float fromFp16(uint16_t bits) {
   return (bits & 0x7c00) == 0x7c00 ? NAN : bits & 0x8000 ? -magnitude : magnitude;
 }
 
+TensorIndex indexOf(const File& file) {
+  if (file.path().extension() == ".onnx") return indexOnnx(file);
+  return file.path().extension() == ".pt" ? indexCheckpoint(file) : indexSafetensors(file);
+}
+
 }  // namespace
 
-WeightFile::WeightFile(const std::filesystem::path& path)
-    : file_(path), index_(path.extension() == ".onnx" ? indexOnnx(file_) : indexSafetensors(file_)) {
+WeightFile::WeightFile(const std::filesystem::path& path) : file_(path), index_(indexOf(file_)) {
   for (const auto& [name, stored] : index_) {
     if (stored.offset > file_.size() || stored.bytes > file_.size() - stored.offset) {
       throw BadFile(path, "the file is cut short, at tensor " + name);

@@ -28,6 +28,9 @@ TensorIndex indexSafetensors(const File& file);
 // "<node name>:<input position>".
 TensorIndex indexOnnx(const File& file);
 
+// Lists the tensors of a PyTorch checkpoint that is a plain dictionary of them.
+TensorIndex indexCheckpoint(const File& file);
+
 // Published weights, in the format that the file's extension names.
 class WeightFile {
  public:

@@ -141,6 +141,22 @@ class CpuOps final : public Ops {
     return y;
   }
 
+  Tensor recurGated(const Tensor& gates, const Tensor& recurrent, const Tensor& bias) override {
+    const int units = recurrent.rows();
+    require(recurrent.channels() == 3 * units && gates.channels() == 3 * units, "a gated unit has three gates");
+    checkAlike(recurrent.sliceRow(0), bias);
+    const Tensor y = allocate(gates.rows(), units).withSequencesOf(gates);
+    pool_.parallelFor(gates.sequenceCount(), [&](int index) {
+      float* const sums = threadScratch(4 * units);
+      const float* state = std::fill_n(sums + 3 * units, units, 0.f) - units;
+      for (int row = gates.sequence(index).begin, end = gates.sequence(index).end; row < end; state = y.row(row++)) {
+        kernels_.mixRows(state, Block::of(recurrent, {0, units}), bias.row(0), sums);
+        kernels_.gruCell(gates.row(row), sums, units, state, y.row(row));
+      }
+    });
+    return y;
+  }
+
   Tensor layerNorm(const Tensor& x, const LayerNorm& norm) override {
     checkNorm(x.channels(), norm);
     const Tensor y = like(x);

@@ -115,6 +115,8 @@ void combine(Block a, Combination how, Block b, Block y) {
       return apply([](auto, auto u, auto v) HWY_ATTR { return u - v; });
     case Combination::kMultiply:
       return apply([](auto, auto u, auto v) HWY_ATTR { return u * v; });
+    case Combination::kLarger:
+      return apply([](auto, auto u, auto v) HWY_ATTR { return Max(u, v); });
     case Combination::kGate:
       return apply([](auto d, auto u, auto v) HWY_ATTR { return gated(d, u, v); });
     case Combination::kPower:
@@ -135,7 +137,16 @@ void lstmCell(const float* gates, int units, float* cell, float* hidden) {
   });
 }
 
-ElementKernels elements() { return {pointwise, combine, lstmCell}; }
+void gruCell(const float* fromInput, const float* fromState, int units, const float* state, float* next) {
+  forEachVector(units, [&](auto d, int at) HWY_ATTR {
+    const auto gate = [&](const float* share, int index) HWY_ATTR { return LoadU(d, share + index * units + at); };
+    const auto reset = gate(fromInput, 1) + gate(fromState, 1), update = gate(fromInput, 0) + gate(fromState, 0);
+    const auto candidate = Tanh(d, gate(fromInput, 2) + gated(d, gate(fromState, 2), reset));
+    StoreU(candidate + gated(d, LoadU(d, state + at) - candidate, update), d, next + at);
+  });
+}
+
+ElementKernels elements() { return {pointwise, combine, lstmCell, gruCell}; }
 
 }  // namespace
 }  // namespace syrinx::cpu::HWY_NAMESPACE

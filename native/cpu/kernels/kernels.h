@@ -32,6 +32,7 @@ struct ElementKernels {
   void (*pointwise)(Block x, const Pointwise& function, Block y);
   void (*combine)(Block a, Combination how, Block b, Block y);
   void (*lstmCell)(const float* gates, int units, float* cell, float* hidden);
+  void (*gruCell)(const float* fromInput, const float* fromState, int units, const float* state, float* next);
 };
 
 struct ReductionKernels {

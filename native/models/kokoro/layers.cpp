@@ -27,33 +27,6 @@ Filter loadLinear(Loader& loader, const std::vector<LinearName>& names, int inpu
   });
 }
 
-Lstm::Lstm(Loader& loader, const std::string& node, int inputs, Arithmetic arithmetic) : ops_(loader.ops()) {
-  constexpr int kUnits = kChannels / 2, kGates = 4 * kUnits;
-  // One direction's four gates, from ONNX's order (input, output, forget, candidate) into ours.
-  const auto reordered = [](const std::vector<float>& values, int block, int width) {
-    std::vector<float> gates;
-    for (const int gate : {0, 2, 3, 1}) {
-      append(gates, std::span(values).subspan((4 * block + gate) * kUnits * width, kUnits * width));
-    }
-    return gates;
-  };
-  gates_ = loader.filter(node, {inputs, 2 * kGates}, arithmetic, [&] {
-    const std::vector<float> weights = loader.read(node + "/LSTM:1", {2, kGates, inputs});
-    const std::vector<float> biases = loader.read(node + "/LSTM:3", {2, 2 * kGates});
-    FilterWeights both;
-    for (const int direction : {0, 1}) {
-      append(both.weights, reordered(weights, direction, inputs));
-      std::ranges::transform(reordered(biases, 2 * direction, 1), reordered(biases, 2 * direction + 1, 1),
-                             std::back_inserter(both.bias), std::plus());
-    }
-    return both;
-  });
-  const std::vector<float> weights = loader.read(node + "/LSTM:2", {2, kGates, kUnits});
-  std::vector<float> recurrent;
-  for (const int direction : {0, 1}) append(recurrent, transposed(reordered(weights, direction, kUnits), kGates));
-  recurrent_ = ops_.upload(recurrent, kGates);
-}
-
 StyledNorm::StyledNorm(Loader& loader, const std::string& module, int channels) : ops_(loader.ops()) {
   projection_ = loader.filter(module, {kStyleChannels, 2 * channels}, Arithmetic::kFp32, [&] {
     FilterWeights projection{loader.read(module + ".fc.weight", {2 * channels, kStyleChannels}),

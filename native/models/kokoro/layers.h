@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "models/loader.h"
+#include "models/lstm.h"
 
 // The building blocks of StyleTTS 2, as Kokoro's ONNX export stores them. Weights that the export folded are found by
 // the node that uses them.
@@ -26,20 +26,9 @@ struct LinearName {
 Filter loadLinear(Loader& loader, const std::vector<LinearName>& names, int inputs, int outputs, Arithmetic arithmetic);
 
 // A bidirectional LSTM with kChannels outputs.
-class Lstm {
- public:
-  Lstm(Loader& loader, const std::string& node, int inputs, Arithmetic arithmetic = Arithmetic::kFp32);
-
-  Tensor apply(const Tensor& x) const { return ops_.recur(ops_.convolve(x, gates_), recurrent_); }
-  // The same as applying it to the given rows of x, but repeated rows are multiplied only once.
-  Tensor apply(const Tensor& x, std::span<const int> rows) const {
-    return ops_.recur(ops_.gather(ops_.convolve(x, gates_), rows), recurrent_);
-  }
-
- private:
-  Ops& ops_;
-  Filter gates_;
-  Tensor recurrent_;
+struct Lstm : syrinx::Lstm {
+  Lstm(Loader& loader, const std::string& node, int inputs, Arithmetic arithmetic = Arithmetic::kFp32)
+      : syrinx::Lstm(loader, node + "/LSTM", inputs, kChannels / 2, arithmetic) {}
 };
 
 // A norm whose gain and bias come from the style.

@@ -86,6 +86,15 @@ TEST_CASE("a bidirectional LSTM matches the reference") {
   });
 }
 
+TEST_CASE("a GRU matches the reference") {
+  checkAgainstReference(15, kFp32Tolerance, [](Maker& make) {
+    const int units = make.channelCount();
+    const Tensor gates = make.batch(make.lengths(), 3 * units, -2, 2);
+    const Tensor recurrent = recurrentWeights(make, units).sliceRows({0, units}).sliceChannels({0, 3 * units});
+    return make.ops.recurGated(gates, recurrent, make.tensor(1, 3 * units));
+  });
+}
+
 TEST_CASE("each sequence of a batch gets what it gets alone") {
   forSeeds(8, [](Random& random) {
     Maker make(testedOps(), random);

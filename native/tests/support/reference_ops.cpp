@@ -59,6 +59,8 @@ double join(double a, Combination how, double b) {
       return a - b;
     case Combination::kMultiply:
       return a * b;
+    case Combination::kLarger:
+      return std::max(a, b);
     case Combination::kGate:
       return a * sigmoid(b);
     case Combination::kPower:
@@ -250,6 +252,28 @@ class ReferenceOps final : public Ops {
           hidden = lstmCell(sums, cell);
           copy(hidden, y.sliceRow(row).part(backward, 2));
         }
+      }
+      return y;
+    });
+  }
+
+  Tensor recurGated(const Tensor& gates, const Tensor& recurrent, const Tensor& bias) override {
+    const int units = recurrent.rows();
+    return bySequence(gates, [&](const Tensor& in, Span) {
+      const Tensor y = allocate(in.rows(), units);
+      Tensor state = filled(1, units, 0);
+      for (int row = 0; row < in.rows(); ++row) {
+        state = make(1, units, [&](int, int unit) {
+          const auto fromInput = [&](int gate) { return at(in, row, gate * units + unit); };
+          const auto fromState = [&](int gate) {
+            return at(bias, 0, gate * units + unit) + sum(units, [&](int other) {
+                     return at(state, 0, other) * at(recurrent, other, gate * units + unit);
+                   });
+          };
+          const double update = sigmoid(fromInput(0) + fromState(0)), reset = sigmoid(fromInput(1) + fromState(1));
+          return (1 - update) * std::tanh(fromInput(2) + reset * fromState(2)) + update * at(state, 0, unit);
+        });
+        copy(state, y.sliceRow(row));
       }
       return y;
     });
