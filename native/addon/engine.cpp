@@ -55,6 +55,7 @@ class Engine : public Napi::ObjectWrap<Engine> {
                            InstanceMethod<&Engine::describe>("describe"),
                            InstanceMethod<&Engine::load>("load"),
                            InstanceMethod<&Engine::recognize>("recognize"),
+                           InstanceMethod<&Engine::analyze>("analyze"),
                            InstanceMethod<&Engine::synthesize>("synthesize"),
                            InstanceMethod<&Engine::estimate>("estimate"),
                            InstanceMethod<&Engine::acknowledge>("acknowledge"),
@@ -146,13 +147,27 @@ class Engine : public Napi::ObjectWrap<Engine> {
   void recognize(const Napi::CallbackInfo& info) {
     std::vector<float> samples = toSamples(info[2]);
     JobRequest request = toJobRequest(info[3]);
+    Guidance guidance = toGuidance(info[4]);
     const auto recognizer = model<Recognizer>(info[1]);
     request.model = recognizer;
     request.cost = recognizer->cost(static_cast<double>(samples.size()) / kRecognitionRate);
-    request.task = recognizer->recognize(std::move(samples));
+    request.task = recognizer->recognize(std::move(samples), std::move(guidance));
     submit(info[0].As<Napi::Number>(), std::move(request), [](const Task& done) {
-      return
-          [tokens = static_cast<const Recognition&>(done).tokens()](Napi::Env env) { return fromTokens(env, tokens); };
+      return [hearing = static_cast<const Recognition&>(done).hearing()](Napi::Env env) {
+        return fromHearing(env, hearing);
+      };
+    });
+  }
+
+  void analyze(const Napi::CallbackInfo& info) {
+    std::vector<float> samples = toSamples(info[2]);
+    JobRequest request = toJobRequest(info[3]);
+    const auto analyzer = model<Analyzer>(info[1]);
+    request.model = analyzer;
+    request.cost = analyzer->cost(static_cast<double>(samples.size()) / kRecognitionRate);
+    request.task = analyzer->analyze(std::move(samples));
+    submit(info[0].As<Napi::Number>(), std::move(request), [](const Task& done) {
+      return [values = static_cast<const Analysis&>(done).values()](Napi::Env env) { return fromSamples(env, values); };
     });
   }
 

@@ -30,6 +30,8 @@ auto each(const Napi::Value& value, Convert convert) {
 
 float toFloat(const Napi::Value& value) { return value.As<Napi::Number>(); }
 
+std::string toText(const Napi::Value& value) { return value.As<Napi::String>(); }
+
 Blend toBlend(const Napi::Value& value) {
   const auto toShare = [](const Napi::Value& share) {
     return Blend::Share{text(share, "voice"), toFloat(field(share, "timbre")), toFloat(field(share, "manner"))};
@@ -52,6 +54,18 @@ Utterance toUtterance(const Napi::Value& value) {
           .voice = voice.IsObject() ? "" : text(value, "voice"),
           .speed = toFloat(field(value, "speed")),
           .blend = voice.IsObject() ? std::optional(toBlend(voice)) : std::nullopt};
+}
+
+Guidance toGuidance(const Napi::Value& value) {
+  const auto odds = each(field(value, "languageOdds"), [](const Napi::Value& entry) {
+    return std::pair(text(entry, "0"), toFloat(field(entry, "1")));
+  });
+  return {.languageOdds = {odds.begin(), odds.end()},
+          .skippedLanguages = each(field(value, "skippedLanguages"), toText),
+          .translate = flag(value, "translate"),
+          .prompt = text(value, "prompt"),
+          .script = text(value, "script"),
+          .terms = each(field(value, "terms"), toText)};
 }
 
 std::vector<float> toSamples(const Napi::Value& value) {
@@ -77,25 +91,33 @@ Napi::Value fromSamples(Napi::Env env, const std::vector<float>& samples) {
   return array;
 }
 
-Napi::Value fromTokens(Napi::Env env, const std::vector<Token>& tokens) {
-  Napi::Array array = Napi::Array::New(env);
-  for (uint32_t index = 0; const Token& token : tokens) {
+Napi::Value fromHearing(Napi::Env env, const Hearing& hearing) {
+  Napi::Array tokens = Napi::Array::New(env);
+  for (uint32_t index = 0; const Token& token : hearing.tokens) {
     Napi::Object object = Napi::Object::New(env);
-    object.Set("id", token.id);
+    object.Set("text", token.text);
     object.Set("start", token.start);
     object.Set("end", token.end);
     object.Set("probability", token.probability);
-    array.Set(index++, object);
+    tokens.Set(index++, object);
   }
-  return array;
+  Napi::Object object = Napi::Object::New(env);
+  object.Set("tokens", tokens);
+  object.Set("language", hearing.language);
+  object.Set("languageProbability", hearing.languageProbability);
+  object.Set("complete", hearing.complete);
+  return object;
 }
 
 Napi::Value fromModel(Napi::Env env, int handle, const Model& model) {
+  const auto* const synthesizer = dynamic_cast<const Synthesizer*>(&model);
   Napi::Array vocabulary = Napi::Array::New(env);
-  for (uint32_t id = 0; const std::string& piece : model.vocabulary()) vocabulary.Set(id++, piece);
+  if (synthesizer) {
+    for (uint32_t id = 0; const std::string& symbol : synthesizer->vocabulary()) vocabulary.Set(id++, symbol);
+  }
   Napi::Object object = Napi::Object::New(env);
   object.Set("handle", handle);
-  object.Set("kind", dynamic_cast<const Recognizer*>(&model) ? "recognizer" : "synthesizer");
+  object.Set("kind", synthesizer ? "synthesizer" : dynamic_cast<const Recognizer*>(&model) ? "recognizer" : "analyzer");
   object.Set("vocabulary", vocabulary);
   object.Set("largestSize", model.largestSize());
   return object;

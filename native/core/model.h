@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,8 +16,6 @@ class Model {
  public:
   virtual ~Model() = default;
 
-  // Indexed by the id of a token or phoneme. Ids that stand for nothing are empty.
-  virtual const std::vector<std::string>& vocabulary() const = 0;
   // Of one input. Each kind of model says what size means.
   virtual int largestSize() const = 0;
   // The arithmetic in an input of this size, in billions of operations.
@@ -27,6 +26,8 @@ class Model {
 struct BatchPlace {
   int stage = 0;
   double share = 1;
+  // The step costs far less in company, so background work puts it off until its other tasks have caught up.
+  bool gathers = false;
 };
 
 // One request's work, done in steps short enough for more urgent work to get in between. Its model must outlive it.
@@ -46,22 +47,62 @@ class Task {
   virtual std::vector<float> takeTiming() { return {}; }
 };
 
+// A batch holds tasks of one class.
+template <typename Member>
+std::vector<Member*> membersOf(std::span<Task* const> batch) {
+  std::vector<Member*> members;
+  for (Task* task : batch) members.push_back(static_cast<Member*>(task));
+  return members;
+}
+
+// Whole characters of UTF-8. A token that begins a word begins with a space, in scripts that have spaces.
 struct Token {
-  int id = 0;
+  std::string text;
   double start = 0;  // Seconds.
   double end = 0;
   float probability = 0;
 };
 
-class Recognition : public Task {
- public:
-  virtual const std::vector<Token>& tokens() const = 0;
+// What a caller knows of a recording, or wants of it. A model heeds the parts that it can.
+struct Guidance {
+  // For a model that names the language: factors on the odds of some, and those for which the name is enough.
+  std::map<std::string, float> languageOdds = {};
+  std::vector<std::string> skippedLanguages = {};
+  bool translate = false;  // Into English.
+  std::string prompt = {};
+  // For a model that does not: the ISO 15924 code of the only script to write, and spellings to favour.
+  std::string script = {};
+  std::vector<std::string> terms = {};
 };
 
-// Size is seconds of audio. In the vocabulary, a piece that begins a word begins with a space.
+struct Hearing {
+  std::vector<Token> tokens = {};
+  std::string language = {};  // Empty unless the model names it.
+  float languageProbability = 0;
+  // False when the model was stopped, because it repeated itself or ran out of room.
+  bool complete = true;
+};
+
+class Recognition : public Task {
+ public:
+  virtual const Hearing& hearing() const = 0;
+};
+
+// Size is seconds of audio.
 class Recognizer : public Model {
  public:
-  virtual std::unique_ptr<Recognition> recognize(std::vector<float> samples) const = 0;
+  virtual std::unique_ptr<Recognition> recognize(std::vector<float> samples, Guidance guidance) const = 0;
+};
+
+class Analysis : public Task {
+ public:
+  virtual const std::vector<float>& values() const = 0;
+};
+
+// Turns audio at the recognition rate into numbers, whose meaning is the model's own. Size is seconds of audio.
+class Analyzer : public Model {
+ public:
+  virtual std::unique_ptr<Analysis> analyze(std::vector<float> samples) const = 0;
 };
 
 // How soon an utterance's first sound is wanted. The two kinds of stream get the same samples.
@@ -103,6 +144,8 @@ struct Utterance {
 // Size is the number of phonemes.
 class Synthesizer : public Model {
  public:
+  // Indexed by the id of a phoneme. Ids that stand for nothing are empty.
+  virtual const std::vector<std::string>& vocabulary() const = 0;
   virtual std::unique_ptr<Task> synthesize(Utterance utterance) const = 0;
 };
 

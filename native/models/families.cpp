@@ -2,11 +2,13 @@
 
 #include "models/kokoro/kokoro.h"
 #include "models/parakeet/parakeet.h"
+#include "models/whisper/whisper.h"
 
 namespace syrinx {
 
 std::unique_ptr<Model> loadModel(const std::string& family, Ops& ops, const LoadSettings& settings) {
   if (family == "parakeet") return parakeet::load(ops, settings);
+  if (family == "whisper") return whisper::load(ops, settings);
   if (family == "kokoro") return kokoro::load(ops, settings);
   throw std::invalid_argument("there is no model family \"" + family + "\"");
 }

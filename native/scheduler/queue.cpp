@@ -48,8 +48,16 @@ std::optional<JobQueue::Batch> JobQueue::start(Clock::time_point now) {
   // An owner that is new or has been paused starts level with the last one served: being idle earns no credit.
   const auto served = [&](JobId id) -> Seconds& { return owners_.at(jobs_.at(id)->request.owner).served[*rank]; };
   for (const JobId id : waiting[*rank]) served(id) = std::max(served(id), level_[*rank]);
+  const auto gatheringShare = [&](JobId id) {
+    const std::optional<BatchPlace> place = jobs_.at(id)->request.task->batchPlace();
+    return *rank == kBackground && place && place->gathers ? place->share : 0;
+  };
+  const bool batchHasRoom =
+      std::transform_reduce(waiting[*rank].begin(), waiting[*rank].end(), 0.0, std::plus(), gatheringShare) < 1;
   // Owners take turns. Among one owner's jobs, streams go by need and the rest by age.
-  std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) { return std::pair(served(id), jobs_.at(id)->runsDry); });
+  std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) {
+    return std::tuple(served(id), batchHasRoom && gatheringShare(id) > 0, jobs_.at(id)->runsDry);
+  });
   level_[*rank] = served(waiting[*rank][0]);
   Batch batch{*rank, gather(waiting[*rank])};
   for (const JobId id : batch.jobs) jobs_.at(id)->running = true;

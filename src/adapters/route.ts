@@ -47,7 +47,7 @@ type Handler<C, Reply> = (call: C) => Promise<NoInfer<Reply> | undefined> | Prom
 async function readBody<Body>({ json, form }: Contract<Body>, ctx: Context, { runtime }: Services, ticket?: Ticket) {
   if (json) return parseFields(json, await readJson(ctx, runtime.settings));
   if (!form || !ticket) return undefined as Body;
-  requireRoomForUpload(runtime, ticket, ctx.request.length);
+  await requireRoomForUpload(runtime, ticket, ctx.request.length);
   return parseFields(form, await readForm(ctx, ticket, runtime.settings));
 }
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { freeBytes } from '../history/files.js';
-import { ModelLibrary } from '../models/library.js';
-import type { Manifest } from '../models/manifest.js';
+import type { ModelLibrary } from '../models/library.js';
+import type { Installable } from '../models/manifest.js';
 import { GIGABYTE, readSettings, type Settings } from '../settings.js';
 import { Runtime } from '../speech/runtime.js';
 import { openStore } from '../store/store.js';
@@ -15,9 +15,13 @@ const examine = (subject: string, check: () => Promise<string>): Promise<Finding
     (error: unknown) => ['FAILED', subject, (error as Error).message],
   );
 
-async function examineModel(library: ModelLibrary, model: Manifest): Promise<Finding> {
-  if ((await library.missingFiles(model)).length === 0) return ['ok', model.id, library.directoryOf(model)];
-  return [model.default ? 'FAILED' : 'off', model.id, `Not installed. Run "syrinx models pull ${model.id}".`];
+async function examineModel(library: ModelLibrary, model: Installable): Promise<Finding> {
+  if (await library.isInstalled(model)) return ['ok', model.id, library.directoryOf(model)];
+  return [
+    model.install === 'required' ? 'FAILED' : 'off',
+    model.id,
+    `Not installed. Run "syrinx models pull ${model.id}".`,
+  ];
 }
 
 async function describeDataFolder({ dataDirectory, minFreeDiskBytes }: Settings): Promise<string> {
@@ -37,11 +41,10 @@ async function examineRuntime(settings: Settings): Promise<Finding[]> {
   const runtime = new Runtime(settings);
   try {
     const { threads, instructionSet, arithmetic } = runtime.engine.description;
-    const library = new ModelLibrary(settings);
     const scanners = await runtime.decoder.scanners();
     return [
       ['ok', 'device', `cpu, ${threads} threads, ${instructionSet}, ${arithmetic}`],
-      ...(await Promise.all(runtime.catalogue.models.map((model) => examineModel(library, model)))),
+      ...(await Promise.all(runtime.catalogue.all.map((model) => examineModel(runtime.library, model)))),
       await examine('phonemes', () => runtime.phonemizer.warm().then(() => 'espeak-ng')),
       ...scanners.map(({ name, ok, detail }): Finding => [ok ? 'ok' : 'FAILED', name, detail]),
       ...(settings.clamd ? [] : [['off', 'ClamAV', 'Set SYRINX_CLAMD to scan with it too.'] satisfies Finding]),

@@ -1,6 +1,7 @@
+import { quote } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
 import { ModelLibrary } from '../models/library.js';
-import { filesOf, formatSize, totalSize } from '../models/manifest.js';
+import { filesOf, formatSize, type Installable, totalSize } from '../models/manifest.js';
 import { readSettings } from '../settings.js';
 import { showProgress } from './progress.js';
 import { printTable } from './table.js';
@@ -9,8 +10,8 @@ export async function listModels(): Promise<void> {
   const settings = readSettings();
   const library = new ModelLibrary(settings);
   const rows = [['ID', 'TASK', 'SIZE', 'LICENCE', 'STATE']];
-  for (const model of new Catalogue().models) {
-    const state = (await library.missingFiles(model)).length === 0 ? 'installed' : 'not installed';
+  for (const model of new Catalogue().all) {
+    const state = (await library.isInstalled(model)) ? 'installed' : 'not installed';
     rows.push([model.id, model.task, formatSize(totalSize(filesOf(model))), model.licence, state]);
   }
   printTable(rows);
@@ -24,24 +25,43 @@ export function listVoices(): void {
   printTable([['ID', 'LANGUAGE', 'GENDER', 'MODEL'], ...rows]);
 }
 
-function namedOrDefault(ids: string[]) {
-  const catalogue = new Catalogue();
-  return ids.length > 0 ? ids.map((id) => catalogue.find(id)) : catalogue.models.filter((model) => model.default);
+function named(ids: string[]): Installable[] {
+  const { all } = new Catalogue();
+  return ids.map((id) => {
+    const model = all.find((candidate) => candidate.id === id);
+    if (model) return model;
+    throw new Error(`The model ${quote(id)} is not available. Use one of: ${all.map((model) => model.id).join(', ')}.`);
+  });
+}
+
+/** Those that are installed, or ought to be. */
+async function inUse(library: ModelLibrary): Promise<Installable[]> {
+  const { all } = new Catalogue();
+  const untouched = await Promise.all(
+    all.map(async (model) => (await library.missingFiles(model)).length === filesOf(model).length),
+  );
+  return all.filter((model, index) => model.install === 'required' || !untouched[index]);
 }
 
 export async function pullModels(ids: string[], { repair }: { repair?: boolean }): Promise<void> {
   const library = new ModelLibrary(readSettings());
   const options = { onProgress: showProgress() };
-  for (const model of namedOrDefault(ids)) {
-    await (repair ? library.repair(model, options) : library.install(model, options));
-    console.log(`${model.id} is in ${library.directoryOf(model)}`);
+  if (ids.length === 0) {
+    await library.setUp(new Catalogue().all, options, ({ message }) => {
+      console.error(`${message}\nSyrinx runs without it, and skips the features that need it.`);
+    });
+  }
+  for (const model of ids.length > 0 ? named(ids) : await inUse(library)) {
+    if (repair) await library.repair(model, options);
+    else if (ids.length > 0) await library.install(model, options);
+    if (await library.isInstalled(model)) console.log(`${model.id} is in ${library.directoryOf(model)}`);
   }
 }
 
 export async function verifyModels(ids: string[]): Promise<void> {
   const library = new ModelLibrary(readSettings());
   const failed = [];
-  for (const model of namedOrDefault(ids)) {
+  for (const model of ids.length > 0 ? named(ids) : await inUse(library)) {
     const faulty = await library.faultyFiles(model);
     for (const file of faulty) console.log(`${model.id}: ${file.path} is missing or damaged`);
     if (faulty.length > 0) failed.push(model.id);

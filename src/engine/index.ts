@@ -1,7 +1,7 @@
 import { EngineError, Jobs } from './jobs.js';
-import { asRecognizer, asSynthesizer } from './models.js';
+import { asAnalyzer, asRecognizer, asSynthesizer } from './models.js';
 import type { NativeModel } from './native.js';
-import type { EngineDescription, LoadOptions, Recognizer, Synthesizer } from './types.js';
+import type { Analyzer, EngineDescription, LoadOptions, Recognizer, Synthesizer } from './types.js';
 
 export { EngineError };
 export * from './types.js';
@@ -19,6 +19,10 @@ export class Engine {
 
   async loadRecognizer(family: string, options: LoadOptions): Promise<Recognizer> {
     return asRecognizer(this.#jobs, await this.#load('recognizer', family, options));
+  }
+
+  async loadAnalyzer(family: string, options: LoadOptions): Promise<Analyzer> {
+    return asAnalyzer(this.#jobs, await this.#load('analyzer', family, options));
   }
 
   async loadSynthesizer(family: string, options: LoadOptions): Promise<Synthesizer> {

@@ -1,7 +1,7 @@
 import { AudioReader } from './audio-reader.js';
 import type { Jobs } from './jobs.js';
-import type { NativeJobOptions, NativeModel, NativeToken } from './native.js';
-import type { JobOptions, Recognizer, Synthesizer } from './types.js';
+import type { NativeGuidance, NativeJobOptions, NativeModel } from './native.js';
+import type { Analyzer, Guidance, Hearing, JobOptions, Recognizer, Synthesizer } from './types.js';
 
 const PLAIN = { pitchLevel: 1, pitchRange: 1, pace: 1, gains: [] };
 
@@ -9,17 +9,43 @@ function toNative({ owner = '', urgency = 'short', bufferedSeconds = 0 }: JobOpt
   return { owner, urgency, bufferedSeconds };
 }
 
-export function asRecognizer(jobs: Jobs, { handle, vocabulary, largestSize }: NativeModel): Recognizer {
-  return {
-    maxSeconds: largestSize,
-    estimateSeconds: (audioSeconds) => jobs.native.estimate(handle, audioSeconds),
+function toNativeGuidance(guidance: Guidance): NativeGuidance {
+  const {
+    languageOdds = {},
+    skippedLanguages = [],
+    translate = false,
+    prompt = '',
+    script = '',
+    terms = [],
+  } = guidance;
+  return { languageOdds: Object.entries(languageOdds), skippedLanguages, translate, prompt, script, terms };
+}
 
-    async recognize(samples, options = {}) {
+const audioModel = (jobs: Jobs, { handle, largestSize }: NativeModel) => ({
+  maxSeconds: largestSize,
+  estimateSeconds: (audioSeconds: number) => jobs.native.estimate(handle, audioSeconds),
+});
+
+export function asRecognizer(jobs: Jobs, model: NativeModel): Recognizer {
+  return {
+    ...audioModel(jobs, model),
+    recognize(samples, options = {}) {
       const submit = (id: number): void => {
-        jobs.native.recognize(id, handle, samples, toNative(options));
+        jobs.native.recognize(id, model.handle, samples, toNative(options), toNativeGuidance(options));
       };
-      const tokens = await jobs.start<NativeToken[]>(submit, { signal: options.signal }).result;
-      return tokens.map(({ id, ...rest }) => ({ text: vocabulary[id] ?? '', ...rest })).filter(({ text }) => text);
+      return jobs.start<Hearing>(submit, { signal: options.signal }).result;
+    },
+  };
+}
+
+export function asAnalyzer(jobs: Jobs, model: NativeModel): Analyzer {
+  return {
+    ...audioModel(jobs, model),
+    analyze(samples, options = {}) {
+      const submit = (id: number): void => {
+        jobs.native.analyze(id, model.handle, samples, toNative(options));
+      };
+      return jobs.start<Float32Array>(submit, { signal: options.signal }).result;
     },
   };
 }

@@ -1,21 +1,16 @@
 import { loadAddon } from './addon.js';
-import type { Blend, EngineDescription, Urgency } from './types.js';
+import type { Blend, EngineDescription, Guidance, Urgency } from './types.js';
 
 export interface NativeModel {
   handle: number;
-  kind: 'recognizer' | 'synthesizer';
-  /** Indexed by id. Ids that stand for nothing are empty. */
+  kind: 'recognizer' | 'analyzer' | 'synthesizer';
+  /** A synthesiser's symbols, indexed by id. Ids that stand for nothing are empty. */
   vocabulary: string[];
-  /** Seconds of audio for a recogniser, and phonemes for a synthesiser. */
+  /** Phonemes for a synthesiser, and otherwise seconds of audio. */
   largestSize: number;
 }
 
-export interface NativeToken {
-  id: number;
-  start: number;
-  end: number;
-  probability: number;
-}
+export type NativeGuidance = Required<Omit<Guidance, 'languageOdds'>> & { languageOdds: [string, number][] };
 
 export interface NativeJobOptions {
   owner: string;
@@ -36,8 +31,16 @@ export interface NativeEngine {
   describe(): EngineDescription;
   /** Its result is a NativeModel. */
   load(id: number, family: string, settings: { directory: string; cacheDirectory: string; exact: boolean }): void;
-  /** Its result is an array of NativeToken. */
-  recognize(id: number, model: number, samples: Float32Array, options: NativeJobOptions): void;
+  /** Its result is a Hearing. */
+  recognize(
+    id: number,
+    model: number,
+    samples: Float32Array,
+    options: NativeJobOptions,
+    guidance: NativeGuidance,
+  ): void;
+  /** Its result is a Float32Array. */
+  analyze(id: number, model: number, samples: Float32Array, options: NativeJobOptions): void;
   synthesize(
     id: number,
     model: number,

@@ -31,7 +31,7 @@ export interface LoadOptions {
 }
 
 export interface Token {
-  /** A word or part of one; the first token of a word begins with a space. */
+  /** A word or part of one; the first token of a word begins with a space, in scripts that have spaces. */
   text: string;
   /** Seconds from the start of the samples. */
   start: number;
@@ -39,12 +39,43 @@ export interface Token {
   probability: number;
 }
 
-export interface Recognizer {
+/** What a caller knows of a recording, or wants of it. A model heeds the parts that it can. */
+export interface Guidance {
+  /** For a model that names the language: factors on the odds of some, and those for which the name is enough. */
+  languageOdds?: Record<string, number>;
+  skippedLanguages?: readonly string[];
+  /** Into English. */
+  translate?: boolean;
+  /** Text that came before the recording. */
+  prompt?: string;
+  /** For a model that does not: the ISO 15924 code of the only script to write, and spellings to favour. */
+  script?: string;
+  terms?: readonly string[];
+}
+
+export interface Hearing {
+  tokens: Token[];
+  /** Empty unless the model names it. */
+  language: string;
+  languageProbability: number;
+  /** False when the model was stopped, because it repeated itself or ran out of room. */
+  complete: boolean;
+}
+
+interface AudioModel {
   /** The longest audio that one call takes. */
   readonly maxSeconds: number;
-  recognize(samples: Float32Array, options?: JobOptions): Promise<Token[]>;
   /** How long this much audio would keep all cores busy, from the speed measured so far. */
   estimateSeconds(audioSeconds: number): number;
+}
+
+export interface Recognizer extends AudioModel {
+  recognize(samples: Float32Array, options?: JobOptions & Guidance): Promise<Hearing>;
+}
+
+/** Turns audio at RECOGNITION_RATE into numbers, whose meaning is the model's own. */
+export interface Analyzer extends AudioModel {
+  analyze(samples: Float32Array, options?: JobOptions): Promise<Float32Array>;
 }
 
 /** A voice made from a model's own. */

@@ -1,31 +1,41 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { quote, ServiceError } from '../errors.js';
-import { type Manifest, manifestSchema, type Task } from './manifest.js';
+import { type Aid, type Manifest, manifestSchema, type Task } from './manifest.js';
 
 const MANIFESTS = new URL('../../models/', import.meta.url);
 
-function readManifest(name: string): Manifest {
+function readManifest(name: string): Manifest | Aid {
   const { data, error } = manifestSchema.safeParse(JSON.parse(readFileSync(new URL(name, MANIFESTS), 'utf8')));
   if (error) throw new Error(`The manifest models/${name} is invalid:\n${z.prettifyError(error)}`);
   return data;
 }
 
+const isSpeechModel = (model: Manifest | Aid): model is Manifest => model.task === 'tts' || model.task === 'stt';
+
 /** The models on offer, and the choice among them for a request. */
 export class Catalogue {
   readonly models: readonly Manifest[];
+  readonly aids: readonly Aid[];
 
   /** `prices` replace those of the manifests. */
   constructor(prices: ReadonlyMap<string, number> = new Map()) {
-    this.models = readdirSync(MANIFESTS)
+    const manifests = readdirSync(MANIFESTS)
       .filter((name) => name.endsWith('.json'))
       .sort()
-      .map(readManifest)
+      .map(readManifest);
+    this.aids = manifests.filter((model): model is Aid => !isSpeechModel(model));
+    this.models = manifests
+      .filter(isSpeechModel)
       .map((model) => ({ ...model, pricePerMinute: prices.get(model.id) ?? model.pricePerMinute }));
     const ids = this.models.map(({ id }) => id);
     const unknown = [...prices.keys()].find((id) => !ids.includes(id));
     if (unknown)
       throw new Error(`SYRINX_PRICES must name models among ${ids.join(', ')}, but names ${quote(unknown)}.`);
+  }
+
+  get all(): (Manifest | Aid)[] {
+    return [...this.models, ...this.aids];
   }
 
   /** The model with this id, among those of `task` if one is given. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
 import { sha256Of, sizeOf } from './files.js';
-import { filesOf, type Manifest, type ModelFile } from './manifest.js';
+import { filesOf, type Installable, type ModelFile } from './manifest.js';
 
 export interface InstallOptions {
   signal?: AbortSignal;
@@ -15,26 +15,30 @@ export interface InstallOptions {
 export class ModelLibrary {
   constructor(private readonly settings: Pick<Settings, 'modelsDirectory' | 'cacheDirectory' | 'hubUrl'>) {}
 
-  directoryOf(model: Manifest): string {
+  directoryOf(model: Installable): string {
     return join(this.settings.modelsDirectory, model.id);
   }
 
   /** Named after the model's contents, so that a new revision never meets weights converted from an old one. */
-  cacheDirectoryOf(model: Manifest): string {
+  cacheDirectoryOf(model: Installable): string {
     const hash = createHash('sha256');
     for (const file of filesOf(model)) hash.update(file.sha256);
     return join(this.settings.cacheDirectory, `${model.id}-${hash.digest('hex').slice(0, 12)}`);
   }
 
   /** The files that are absent or of the wrong size. It reads none of them, so every start can afford it. */
-  async missingFiles(model: Manifest): Promise<ModelFile[]> {
+  async missingFiles(model: Installable): Promise<ModelFile[]> {
     const files = filesOf(model);
     const sizes = await Promise.all(files.map((file) => sizeOf(join(this.directoryOf(model), file.path))));
     return files.filter((file, index) => sizes[index] !== file.size);
   }
 
+  async isInstalled(model: Installable): Promise<boolean> {
+    return (await this.missingFiles(model)).length === 0;
+  }
+
   /** The files that are missing or have the wrong sha256. */
-  async faultyFiles(model: Manifest): Promise<ModelFile[]> {
+  async faultyFiles(model: Installable): Promise<ModelFile[]> {
     const missing = await this.missingFiles(model);
     const faulty = [];
     for (const file of filesOf(model)) {
@@ -45,17 +49,27 @@ export class ModelLibrary {
   }
 
   /** Fetches what is missing. A complete folder is neither written to nor checked against the hub. */
-  async install(model: Manifest, options: InstallOptions = {}): Promise<void> {
+  async install(model: Installable, options: InstallOptions = {}): Promise<void> {
     await this.pull(model, () => this.missingFiles(model), options);
   }
 
+  /** Installs those that come with set-up. The failure of one that is not required goes to `onFault`. */
+  async setUp(models: Installable[], options: InstallOptions, onFault: (fault: Error) => void): Promise<void> {
+    for (const model of models.filter(({ install }) => install !== 'request')) {
+      await this.install(model, options).catch((fault: unknown) => {
+        if (model.install === 'required' || options.signal?.aborted) throw fault;
+        onFault(fault as Error);
+      });
+    }
+  }
+
   /** Fetches what is missing or damaged, and drops the converted weights, which may carry the damage. */
-  async repair(model: Manifest, options: InstallOptions = {}): Promise<void> {
+  async repair(model: Installable, options: InstallOptions = {}): Promise<void> {
     await this.pull(model, () => this.faultyFiles(model), options);
     await rm(this.cacheDirectoryOf(model), { recursive: true, force: true });
   }
 
-  private async pull(model: Manifest, wanted: () => Promise<ModelFile[]>, options: InstallOptions): Promise<void> {
+  private async pull(model: Installable, wanted: () => Promise<ModelFile[]>, options: InstallOptions): Promise<void> {
     if ((await wanted()).length === 0) return;
     const directory = this.directoryOf(model);
     // Most starts download nothing, and need not wait for the HTTP client to load.

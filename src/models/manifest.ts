@@ -22,33 +22,51 @@ const voiceSchema = z.strictObject({
   gender: z.enum(['female', 'male']),
 });
 
-export const manifestSchema = z.strictObject({
+const installableSchema = z.strictObject({
   id: z.string().regex(/^\w[\w.-]*$/),
   name: z.string(),
-  task: z.enum(['tts', 'stt']),
   /** The architecture, as the engine names it. */
   family: z.string(),
+  /**
+   * The service does not start without a `required` model. Set-up and a first start also pull the `setup` ones, but
+   * go on without any that fails. The rest wait for `syrinx models pull`.
+   */
+  install: z.enum(['required', 'setup', 'request']).default('request'),
+  licence: z.string(),
+  credit: z.string(),
+  sources: z.array(sourceSchema).nonempty(),
+});
+
+const speechModelSchema = installableSchema.extend({
+  task: z.enum(['tts', 'stt']),
   /** Whether the model serves the requests of its task that name none. */
   default: z.boolean().default(false),
   released: z.iso.date(),
   bestFor: z.string(),
   /** For a minute of audio, in the operator's currency. 0 makes the model free. */
   pricePerMinute: z.number().nonnegative(),
-  licence: z.string(),
-  credit: z.string(),
   languages: z.array(z.string()).nonempty(),
+  /** Whether it can turn speech into English text. */
+  translates: z.boolean().default(false),
   /** The first is the one that the command line uses by default. */
   voices: z.array(voiceSchema).default([]),
-  sources: z.array(sourceSchema).nonempty(),
 });
 
-export type Manifest = z.infer<typeof manifestSchema>;
+const aidSchema = installableSchema.extend({ task: z.enum(['segment', 'embed', 'denoise']) });
+
+export const manifestSchema = z.discriminatedUnion('task', [speechModelSchema, aidSchema]);
+
+/** A model that requests may name. */
+export type Manifest = z.infer<typeof speechModelSchema>;
+/** A model that helps those: it finds speech, tells voices apart, or removes noise. */
+export type Aid = z.infer<typeof aidSchema>;
+export type Installable = z.infer<typeof installableSchema>;
 export type Task = Manifest['task'];
 export type Source = z.infer<typeof sourceSchema>;
 export type ModelFile = z.infer<typeof fileSchema>;
 export type Voice = z.infer<typeof voiceSchema>;
 
-export const filesOf = (model: Manifest): ModelFile[] => model.sources.flatMap((source) => source.files);
+export const filesOf = (model: Installable): ModelFile[] => model.sources.flatMap((source) => source.files);
 
 export const totalSize = (modelFiles: ModelFile[]): number => modelFiles.reduce((sum, file) => sum + file.size, 0);
 

@@ -18,7 +18,10 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     // A slow reader of the log must not hold up requests.
     pino.destination({ sync: false }),
   );
-  const runtime = new Runtime(settings);
+  const onFault = (err: unknown) => {
+    log.warn({ err }, 'a model is unavailable, so the features that need it are skipped');
+  };
+  const runtime = new Runtime(settings, { onFault });
   let ready = false;
   const requireReady = () => {
     if (!ready)
@@ -37,6 +40,7 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     await issueOwnerKeyOnce(owner, (key) => welcomeOwner(key, url, settings.dataDirectory));
     log.info({ url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } }, 'listening');
 
+    await runtime.library.setUp(runtime.catalogue.all, { signal: stop, onProgress }, onFault);
     for (const model of runtime.catalogue.models) {
       if (model.default) await runtime.load(model, { signal: stop, onProgress });
     }

@@ -1,26 +1,22 @@
 import { mkdir } from 'node:fs/promises';
 import { AudioDecoder } from '../audio/decoder.js';
 import { Engine } from '../engine/index.js';
-import type { Recognizer, Synthesizer } from '../engine/types.js';
+import type { Analyzer, LoadOptions, Recognizer, Synthesizer } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
 import { type InstallOptions, ModelLibrary } from '../models/library.js';
-import type { Manifest } from '../models/manifest.js';
+import type { Aid, Installable, Manifest } from '../models/manifest.js';
+import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
 import { Phonemizer } from '../text/script.js';
 import { KokoroVoices } from '../voices/kokoro.js';
 import { Voices } from '../voices/voices.js';
-import { type LanguageDetector, loadLanguageDetector } from './language-detector.js';
 
-interface Listener {
-  recognizer: Recognizer;
-  detectLanguage: LanguageDetector;
-}
-
-function loaded<T>(instances: Map<string, T>, model: Manifest): T {
-  const instance = instances.get(model.id);
-  if (instance) return instance;
-  throw new ServiceError('service_unavailable', `The model ${model.id} is still loading.`, { retryAfterSeconds: 2 });
+export interface RuntimeOptions {
+  /** If given, a model that set-up would have pulled is pulled when it is first needed, and this shows how far. */
+  onProgress?: ProgressListener;
+  /** Told of a failure that a request went on without. */
+  onFault?: (fault: unknown) => void;
 }
 
 /** What `speak` and `transcribe` run on: the engine, its loaded models and the child processes. */
@@ -30,11 +26,13 @@ export class Runtime {
   readonly phonemizer = new Phonemizer();
   readonly engine: Engine;
   readonly voices: Voices;
-  private readonly library: ModelLibrary;
-  private readonly listeners = new Map<string, Listener>();
-  private readonly synthesizers = new Map<string, Synthesizer>();
+  readonly library: ModelLibrary;
+  private readonly instances = new Map<string, Promise<unknown>>();
 
-  constructor(readonly settings: Settings) {
+  constructor(
+    readonly settings: Settings,
+    readonly options: RuntimeOptions = {},
+  ) {
     this.catalogue = new Catalogue(settings.prices);
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
@@ -43,45 +41,74 @@ export class Runtime {
   }
 
   /** Downloads the model if it is missing, and makes it ready for requests. */
-  async load(model: Manifest, { signal, onProgress }: InstallOptions = {}): Promise<void> {
-    await this.library.install(model, { signal, onProgress });
+  async load(model: Manifest, options: InstallOptions = {}): Promise<void> {
+    await this.library.install(model, options);
+    await (model.task === 'tts'
+      ? Promise.all([this.synthesizer(model, options), this.phonemizer.warm()])
+      : Promise.all([this.recognizer(model, options), this.decoder.warm()]));
+  }
+
+  /** Like the two below, it loads an installed model on first use, and answers 503 for one that is not installed. */
+  synthesizer(model: Manifest, options?: InstallOptions): Promise<Synthesizer> {
+    return this.instance(model, (settings) => this.engine.loadSynthesizer(model.family, settings), options);
+  }
+
+  recognizer(model: Manifest, options?: InstallOptions): Promise<Recognizer> {
+    return this.instance(model, (settings) => this.engine.loadRecognizer(model.family, settings), options);
+  }
+
+  async analyzer(task: Aid['task']): Promise<Analyzer> {
+    const aid = this.catalogue.aids.find((candidate) => candidate.task === task);
+    if (!aid) throw new ServiceError('service_unavailable', `No model is configured for the task "${task}".`);
+    return this.instance(aid, (settings) => this.engine.loadAnalyzer(aid.family, settings));
+  }
+
+  /** Whether a request could use the model now, or after a download that this runtime would make for it. */
+  async has(model: Installable): Promise<boolean> {
+    return this.instances.has(model.id) || this.pullsOnDemand(model) || this.library.isInstalled(model);
+  }
+
+  /** Makes a model's cache folder, and says where the engine finds the model. */
+  async loadOptionsOf(model: Installable, { signal, onProgress }: InstallOptions = {}): Promise<LoadOptions> {
     const cacheDirectory = this.library.cacheDirectoryOf(model);
     await mkdir(cacheDirectory, { recursive: true }).catch((cause: unknown) => {
       throw new Error(`Could not make ${cacheDirectory}. Set SYRINX_CACHE_DIR to a writable folder.`, { cause });
     });
-    const options = {
+    return {
       directory: this.library.directoryOf(model),
       cacheDirectory,
       precision: this.settings.precision,
       signal,
-      onProgress: (fraction: number) => onProgress?.(`Converting ${model.id} for this processor`, fraction),
+      onProgress: (fraction) => onProgress?.(`Converting ${model.id} for this processor`, fraction),
     };
-    if (model.task === 'tts') {
-      const [synthesizer] = await Promise.all([
-        this.engine.loadSynthesizer(model.family, options),
-        this.phonemizer.warm(),
-      ]);
-      this.synthesizers.set(model.id, synthesizer);
-    } else {
-      const [recognizer, detectLanguage] = await Promise.all([
-        this.engine.loadRecognizer(model.family, options),
-        loadLanguageDetector(model.languages),
-        this.decoder.warm(),
-      ]);
-      this.listeners.set(model.id, { recognizer, detectLanguage });
-    }
-  }
-
-  synthesizer(model: Manifest): Synthesizer {
-    return loaded(this.synthesizers, model);
-  }
-
-  listener(model: Manifest): Listener {
-    return loaded(this.listeners, model);
   }
 
   async close(): Promise<void> {
     this.engine.close();
     await Promise.all([this.decoder.close(), this.phonemizer.close()]);
+  }
+
+  private pullsOnDemand(model: Installable): boolean {
+    return this.options.onProgress !== undefined && model.install !== 'request';
+  }
+
+  /** Callers share one load. One that fails is forgotten, so that the next request tries again. */
+  private instance<T>(
+    model: Installable,
+    open: (settings: LoadOptions) => Promise<T>,
+    options: InstallOptions = this.options,
+  ): Promise<T> {
+    const load = async () => {
+      if (this.pullsOnDemand(model)) await this.library.install(model, options);
+      if (await this.library.isInstalled(model)) return open(await this.loadOptionsOf(model, options));
+      const remedy = `Run "syrinx models pull ${model.id}" on the server.`;
+      throw new ServiceError('service_unavailable', `The model ${model.id} is not installed. ${remedy}`);
+    };
+    if (!this.instances.has(model.id)) {
+      const loading = load();
+      this.instances.set(model.id, loading);
+      loading.catch(() => this.instances.delete(model.id));
+    }
+    return this.instances.get(model.id) as Promise<T>;
   }
 }

@@ -3,6 +3,7 @@ import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
 import { planChunks } from '../audio/chunks.js';
 import { RECOGNITION_RATE, type Token } from '../engine/types.js';
+import { loadLanguageDetector } from './language-detector.js';
 import { requestedLanguage } from './language-tag.js';
 import type { Runtime } from './runtime.js';
 
@@ -48,8 +49,8 @@ const DENSEST_BYTES_PER_SECOND = 384_000;
 const SMALL_UPLOAD_BYTES = 2 ** 20;
 
 /** Refuses an upload before it is read if its size, where that is declared, shows that its queue has no room for it. */
-export function requireRoomForUpload(runtime: Runtime, ticket: Ticket, bytes?: number): void {
-  const { recognizer } = runtime.listener(runtime.catalogue.choose('stt'));
+export async function requireRoomForUpload(runtime: Runtime, ticket: Ticket, bytes?: number): Promise<void> {
+  const recognizer = await runtime.recognizer(runtime.catalogue.choose('stt'));
   const leastSeconds = (bytes ?? 0) / DENSEST_BYTES_PER_SECOND;
   const workSeconds = recognizer.estimateSeconds(leastSeconds);
   const isSmall = bytes !== undefined && bytes <= SMALL_UPLOAD_BYTES;
@@ -63,7 +64,10 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
   const model = runtime.catalogue.choose('stt', request.model);
   bill.open(model);
   const hint = requestedLanguage(model, request.language);
-  const { recognizer, detectLanguage } = runtime.listener(model);
+  const [recognizer, detectLanguage] = await Promise.all([
+    runtime.recognizer(model),
+    loadLanguageDetector(model.languages),
+  ]);
 
   const decoding = runtime.decoder.decode(file, { extension, maxSeconds: runtime.settings.maxAudioSeconds, signal });
   // A small file is decoded about as soon as the funds could be checked.
@@ -76,7 +80,8 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
   const job = { signal, urgency, owner: ticket.caller.keyId };
   const recognition = pMap(
     planChunks(audio),
-    async (chunk) => stitch(await recognizer.recognize(audio.samples.subarray(chunk.start, chunk.end), job), chunk),
+    async (chunk) =>
+      stitch((await recognizer.recognize(audio.samples.subarray(chunk.start, chunk.end), job)).tokens, chunk),
     { concurrency: CHUNKS_IN_FLIGHT_PER_THREAD * runtime.engine.description.threads },
   );
   const [tokensByChunk] = await Promise.all([recognition, bill.reserve(audio.seconds)]);

@@ -10,6 +10,7 @@ const engine = new Engine();
 
 const [recognizer, synthesizer] = await Promise.all([load(engine, 'parakeet'), load(engine, 'kokoro')]);
 const say = (phonemes, fields, options) => wholeOf(synthesizer.synthesize(utterance(phonemes, fields), options));
+const hear = async (samples, options, model = recognizer) => (await model.recognize(samples, options)).tokens;
 const TWO_FOXES = `${FOX.phonemes} ${FOX.phonemes}`;
 const spokenFox = await say(FOX.phonemes);
 
@@ -34,7 +35,7 @@ function checkTokens(t, tokens, samples) {
 test.after.always(() => engine.close());
 
 test('one model hears what the other says', async (t) => {
-  const tokens = await recognizer.recognize(fox);
+  const tokens = await hear(fox);
   t.deepEqual(wordsOf(textOf(tokens)), wordsOf(FOX.text));
   checkTokens(t, tokens, fox);
 });
@@ -42,7 +43,7 @@ test('one model hears what the other says', async (t) => {
 test('tokens lie where the speech is', async (t) => {
   const greeting = forRecognition(await say(GREETING));
   const samples = joined(silence(2), fox, silence(1.5), greeting, silence(1));
-  const tokens = await recognizer.recognize(samples);
+  const tokens = await hear(samples);
   checkTokens(t, tokens, samples);
 
   const words = tokens.filter(({ text }) => /\w/.test(text));
@@ -56,34 +57,34 @@ test('tokens lie where the speech is', async (t) => {
 
 test('silence and next to no audio hold no words', async (t) => {
   for (const samples of [silence(0), silence(5), hiss(3, 1e-5), Float32Array.of(0.5), hiss(0.01, 0.5)]) {
-    t.deepEqual(await recognizer.recognize(samples), []);
+    t.deepEqual(await hear(samples), []);
   }
 });
 
 test('audio of a few frames, or cut off in a word, gives tokens inside it', async (t) => {
   for (const length of [319, 320, 321, 479, 480, 1279, 1280, 1281, 2561, 9001, 20_003]) {
     const samples = fox.subarray(2000, 2000 + length);
-    checkTokens(t, await recognizer.recognize(samples), samples);
+    checkTokens(t, await hear(samples), samples);
   }
 });
 
 test('samples that are not sound are refused', async (t) => {
   for (const value of [NaN, Infinity, -1e30]) {
-    await t.throwsAsync(recognizer.recognize(fox.with(5000, value)), { instanceOf: EngineError, message: /samples/ });
+    await t.throwsAsync(hear(fox.with(5000, value)), { instanceOf: EngineError, message: /samples/ });
   }
 });
 
 test('the longest audio is heard to its end, and one more sample is refused', async (t) => {
   const longest = joined(fox, silence(recognizer.maxSeconds - 2 * secondsOf(fox)), fox);
-  const tokens = await recognizer.recognize(longest);
+  const tokens = await hear(longest);
   checkTokens(t, tokens, longest);
   t.true(tokens.at(-1).start > recognizer.maxSeconds - 1);
-  await t.throwsAsync(recognizer.recognize(joined(longest, [0])), { instanceOf: EngineError, message: /longer/ });
+  await t.throwsAsync(hear(joined(longest, [0])), { instanceOf: EngineError, message: /longer/ });
 });
 
 test('the caller may change its samples once recognition has begun', async (t) => {
   const samples = fox.slice();
-  const tokens = recognizer.recognize(samples);
+  const tokens = hear(samples);
   samples.fill(0);
   t.deepEqual(wordsOf(textOf(await tokens)), wordsOf(FOX.text));
 });
@@ -91,9 +92,9 @@ test('the caller may change its samples once recognition has begun', async (t) =
 test('results are the same alone and among many neighbours', async (t) => {
   const clips = [0.1, 0.4, 0.7, 1, 1.3, 1.7, 2.2, 9].map((seconds) => fox.subarray(0, seconds * RECOGNITION_RATE));
   const heardAlone = [];
-  for (const clip of clips) heardAlone.push(await recognizer.recognize(clip));
+  for (const clip of clips) heardAlone.push(await hear(clip));
   const [heard, spoken] = await Promise.all([
-    Promise.all([...clips, ...clips].map((clip, index) => recognizer.recognize(clip, { owner: `${index % 3}` }))),
+    Promise.all([...clips, ...clips].map((clip, index) => hear(clip, { owner: `${index % 3}` }))),
     Promise.all([say(FOX.phonemes), say(GREETING, { voice: 'bm_george' }), say(FOX.phonemes, {}, { urgency: 'bulk' })]),
   ]);
   t.deepEqual(heard, [...heardAlone, ...heardAlone]);
@@ -146,7 +147,7 @@ test('slow speech gains no word at its start', async (t) => {
   for (const voice of ['af_heart', 'am_michael', 'bf_emma']) {
     const samples = forRecognition(await say('pˈiTəɹ hɐz ɐ dˈɑɡ.', { voice, speed: 0.5 }));
     // Drawn out like this, the name itself may be misheard. The fault was an "and" or a "the" before it.
-    t.regex(wordsOf(textOf(await recognizer.recognize(samples)))[0], /^p/, voice);
+    t.regex(wordsOf(textOf(await hear(samples)))[0], /^p/, voice);
   }
 });
 
@@ -202,7 +203,7 @@ test('a faint speaker after a long pause is heard, at the right time', async (t)
     pause,
     fox.map((sample) => sample / 20),
   );
-  const tokens = await recognizer.recognize(samples);
+  const tokens = await hear(samples);
   const words = wordsOf(FOX.text);
   t.deepEqual(wordsOf(textOf(tokens)).slice(0, 2 * words.length), [...words, ...words]);
   const { start } = tokens.filter(({ text }) => text.startsWith(' '))[words.length];
@@ -212,7 +213,7 @@ test('a faint speaker after a long pause is heard, at the right time', async (t)
 test('recognition agrees with fp32', async (t) => {
   const exact = await load(engineFor(t), 'parakeet', { precision: 'fp32', cacheDirectory: '' });
   for (const samples of [fox, await speech('Please call me back tomorrow morning, before the meeting starts.')]) {
-    const [tokens, expected] = await Promise.all([recognizer.recognize(samples), exact.recognize(samples)]);
+    const [tokens, expected] = await Promise.all([hear(samples), hear(samples, {}, exact)]);
     t.deepEqual(wordsOf(textOf(tokens)), wordsOf(textOf(expected)));
     t.true(Math.abs(tokens[0].start - expected[0].start) < 0.1);
   }

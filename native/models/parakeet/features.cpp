@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model.h"
+#include "models/mel.h"
 #include "models/parakeet/config.h"
 
 namespace syrinx::parakeet {
@@ -16,33 +16,12 @@ constexpr float kPreemphasis = 0.97f;
 constexpr float kLogGuard = 0x1p-24f;
 constexpr float kVarianceGuard = 1e-10f;
 
-// Slaney's scale: linear to 1 kHz, which is 15 mel, and logarithmic above.
-const double kLogStep = std::log(6.4) / 27;
-double toMel(double hertz) { return hertz < 1000 ? hertz * 0.015 : 15 + std::log(hertz / 1000) / kLogStep; }
-double toHertz(double mel) { return mel < 15 ? mel / 0.015 : 1000 * std::exp((mel - 15) * kLogStep); }
-
-// Triangles of equal area.
-FilterWeights melBands(int bands) {
-  const double spacing = toMel(kRecognitionRate / 2.0) / (bands + 1);
-  std::vector<float> weights;
-  for (int band = 0; band < bands; ++band) {
-    const double low = toHertz(band * spacing), peak = toHertz((band + 1) * spacing);
-    const double high = toHertz((band + 2) * spacing);
-    for (int bin = 0; bin < kBins; ++bin) {
-      const double hertz = static_cast<double>(bin) * kRecognitionRate / kFftSize;
-      const double height = std::min((hertz - low) / (peak - low), (high - hertz) / (high - peak));
-      weights.push_back(static_cast<float>(std::max(height, 0.0) * 2 / (high - low)));
-    }
-  }
-  return {weights};
-}
-
 }  // namespace
 
 Features::Features(Ops& ops, int melBins)
     : ops_(ops),
       stft_(ops, hannWindow(kWindow, kWindow - 1), kFftSize, kHop, kBins),
-      mel_(ops.prepare({kBins, melBins}, Arithmetic::kFp32, [&] { return melBands(melBins); }, {})) {}
+      mel_(prepareMelBands(ops, kFftSize, kBins, melBins)) {}
 
 Tensor Features::extract(std::span<const float> samples) const {
   const int frames = static_cast<int>(samples.size()) / kHop;

@@ -1,45 +1,31 @@
 #include "models/parakeet/parakeet.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/require.h"
 #include "models/parakeet/conformer.h"
 #include "models/parakeet/features.h"
 #include "models/parakeet/subsampling.h"
-#include "models/parakeet/transducer.h"
+#include "models/parakeet/terms.h"
+#include "models/samples.h"
 
 namespace syrinx::parakeet {
 namespace {
 
 constexpr int kRevision = 1;
-// Beyond this many frames, reading the weights is no longer what a layer waits for.
-constexpr double kFramesPerBatch = 192;
 constexpr double kSearchesPerBatch = 32;
 constexpr int kDecisionsPerStep = 32;
-// One step of 16-bit audio. Normalised, anything this quiet would only be rounding noise made loud.
-constexpr float kSilence = 0x1p-15f;
-constexpr float kLoudest = 1e6f;
-
-std::vector<std::string> readPieces(const std::filesystem::path& path, int size) {
-  constexpr std::string_view kWordMark = "\u2581";
-  std::vector<std::string> pieces = readVocabulary(path, size);
-  for (std::string& piece : pieces) {
-    if (piece.size() > 2 && piece.starts_with('<') && piece.ends_with('>')) piece.clear();
-    if (piece.starts_with(kWordMark)) piece.replace(0, kWordMark.size(), " ");
-  }
-  return pieces;
-}
 
 class Parakeet final : public Recognizer {
  public:
-  Parakeet(Loader& loader, const Config& config, std::vector<std::string> pieces)
+  Parakeet(Loader& loader, const Config& config, const std::filesystem::path& tokenizer)
       : ops(loader.ops()),
+        framesPerBatch(ops.describe().batchRows),
+        pieces(ops, tokenizer, config.vocabularySize),
         features(ops, config.melBins),
         subsampling(loader, config),
-        transducer(loader, config),
-        pieces_(std::move(pieces)),
+        transducer(loader, config, pieces),
         weightsPerFrame_(config.layers * config.channels * (4.0 * config.feedForwardChannels + 7 * config.channels)) {
     const Filter positions = loadPositionBasis(loader, config);
     for (int index = 0; index < config.layers; ++index) {
@@ -53,39 +39,41 @@ class Parakeet final : public Recognizer {
     return (seconds + 1) * kRecognitionRate / kSamplesPerFrame * 2 * weightsPerFrame_ / 1e9;
   }
   int largestSize() const override { return kMostSeconds; }
-  const std::vector<std::string>& vocabulary() const override { return pieces_; }
-  std::unique_ptr<Recognition> recognize(std::vector<float> samples) const override;
+  std::unique_ptr<Recognition> recognize(std::vector<float> samples, Guidance guidance) const override;
 
   Ops& ops;
+  double framesPerBatch;
+  Pieces pieces;
   Features features;
   Subsampling subsampling;
   Transducer transducer;
   std::vector<ConformerLayer> layers;
 
  private:
-  std::vector<std::string> pieces_;
   double weightsPerFrame_;
 };
 
 // Its steps are the features, each layer of the encoder, and then the search, some decisions at a time.
 class Transcription final : public Recognition {
  public:
-  Transcription(const Parakeet& model, std::vector<float> samples)
+  Transcription(const Parakeet& model, std::vector<float> samples, Guidance guidance)
       : model_(model),
+        restriction_(guidance.script.empty() ? Tensor() : model.pieces.restrictionTo(guidance.script)),
+        terms_(std::move(guidance.terms)),
         samples_(std::move(samples)),
         seconds_(static_cast<double>(samples_.size()) / kRecognitionRate) {}
 
   bool finished() const override { return phase_ == Phase::kFinished; }
-  const std::vector<Token>& tokens() const override { return search_.tokens; }
+  const Hearing& hearing() const override { return hearing_; }
 
   std::optional<BatchPlace> batchPlace() const override {
     if (phase_ == Phase::kListening) return std::nullopt;
-    return BatchPlace{layer_, phase_ == Phase::kEncoding ? encoded_.rows() / kFramesPerBatch : 1 / kSearchesPerBatch};
+    return BatchPlace{layer_,
+                      phase_ == Phase::kEncoding ? encoded_.rows() / model_.framesPerBatch : 1 / kSearchesPerBatch};
   }
 
   void step(std::span<Task* const> tasks) override {
-    std::vector<Transcription*> batch;
-    for (Task* task : tasks) batch.push_back(static_cast<Transcription*>(task));
+    const auto batch = membersOf<Transcription>(tasks);
     if (phase_ == Phase::kListening) return listen();
     if (phase_ == Phase::kEncoding) return encode(batch);
     search(batch);
@@ -96,13 +84,7 @@ class Transcription final : public Recognition {
 
   void listen() {
     const std::vector<float> samples = std::move(samples_);
-    int audible = 0, broken = 0;
-    for (const float sample : samples) {
-      audible |= std::abs(sample) > kSilence;
-      broken |= !(std::abs(sample) <= kLoudest);
-    }
-    require(!broken, "samples must be numbers of about -1 to 1");
-    phase_ = audible && samples.size() >= 2 * kHop ? Phase::kEncoding : Phase::kFinished;
+    phase_ = peakOf(samples) > kSilence && samples.size() >= 2 * kHop ? Phase::kEncoding : Phase::kFinished;
     if (!finished()) encoded_ = model_.subsampling.apply(model_.features.extract(samples));
   }
 
@@ -113,37 +95,47 @@ class Transcription final : public Recognition {
     for (int index = 0; Transcription * member : batch) {
       member->encoded_ = outputs.sliceRows(outputs.sequence(index++));
       if (++member->layer_ < std::ssize(model_.layers)) continue;
-      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}));
+      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}), member->restriction_);
       member->phase_ = Phase::kSearching;
     }
   }
 
   void search(const std::vector<Transcription*>& batch) const {
     std::vector<Transducer::Search*> open;
-    for (Transcription* member : batch) open.push_back(&member->search_);
+    for (Transcription* member : batch) {
+      if (member->terms_.empty()) open.push_back(&member->search_);
+      for (int decision = 0; decision < kDecisionsPerStep && !member->terms_.empty() && !member->search_.finished();
+           ++decision) {
+        advanceFavouring(model_.transducer, member->search_, member->terms_);
+      }
+    }
     for (int decision = 0; decision < kDecisionsPerStep && !open.empty(); ++decision) {
       model_.transducer.advance(open);
       std::erase_if(open, [](const Transducer::Search* search) { return search->finished(); });
     }
     for (Transcription* member : batch) {
       if (!member->search_.finished()) continue;
-      for (Token& token : member->search_.tokens) token.end = std::min(token.end, member->seconds_);
+      member->hearing_.tokens = std::move(member->search_.tokens);
+      for (Token& token : member->hearing_.tokens) token.end = std::min(token.end, member->seconds_);
       member->phase_ = Phase::kFinished;
     }
   }
 
   const Parakeet& model_;
+  const Tensor restriction_;
+  const std::vector<std::string> terms_;
   std::vector<float> samples_;
   const double seconds_;
   Phase phase_ = Phase::kListening;
   int layer_ = 0;
   Tensor encoded_;
-  Transducer::Search search_;
+  Transducer::Search search_ = {};
+  Hearing hearing_;
 };
 
-std::unique_ptr<Recognition> Parakeet::recognize(std::vector<float> samples) const {
+std::unique_ptr<Recognition> Parakeet::recognize(std::vector<float> samples, Guidance guidance) const {
   require(samples.size() <= kMostSeconds * kRecognitionRate, "the audio is longer than the model takes at once");
-  return std::make_unique<Transcription>(*this, std::move(samples));
+  return std::make_unique<Transcription>(*this, std::move(samples), std::move(guidance));
 }
 
 }  // namespace
@@ -151,8 +143,7 @@ std::unique_ptr<Recognition> Parakeet::recognize(std::vector<float> samples) con
 std::unique_ptr<Recognizer> load(Ops& ops, const LoadSettings& settings) {
   const Config config = Config::read(settings.directory / "config.json");
   Loader loader(ops, settings, "model.safetensors", kRevision);
-  return std::make_unique<Parakeet>(loader, config,
-                                    readPieces(settings.directory / "tokenizer.json", config.vocabularySize));
+  return std::make_unique<Parakeet>(loader, config, settings.directory / "tokenizer.json");
 }
 
 }  // namespace syrinx::parakeet

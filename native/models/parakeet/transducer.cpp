@@ -33,7 +33,8 @@ Tensor stack(Ops& ops, std::span<Transducer::Search* const> searches, const RowO
 
 }  // namespace
 
-Transducer::Transducer(Loader& loader, const Config& config) : ops_(loader.ops()), config_(config) {
+Transducer::Transducer(Loader& loader, const Config& config, const Pieces& pieces)
+    : ops_(loader.ops()), config_(config), pieces_(pieces) {
   const int units = config.predictorChannels, durations = static_cast<int>(config.durations.size());
   embedding_ = loader.tensor("decoder.embedding.weight", config.vocabularySize, units);
   for (int layer = 0; layer < config.predictorLayers; ++layer) gates_.push_back(loadGates(loader, layer, units));
@@ -42,8 +43,8 @@ Transducer::Transducer(Loader& loader, const Config& config) : ops_(loader.ops()
   joint_ = loader.filter("joint.head", {units, config.vocabularySize + durations}, Arithmetic::kInt8);
 }
 
-Transducer::Search Transducer::begin(const Tensor& encoded) const {
-  Search search{.frames = ops_.convolve(encoded, fromEncoder_)};
+Transducer::Search Transducer::begin(const Tensor& encoded, const Tensor& restriction) const {
+  Search search{ops_.convolve(encoded, fromEncoder_), restriction, blank()};
   for (size_t layer = 0; layer < gates_.size(); ++layer) {
     search.hidden.push_back(ops_.filled(1, config_.predictorChannels, 0));
     search.cells.push_back(ops_.filled(1, config_.predictorChannels, 0));
@@ -52,6 +53,12 @@ Transducer::Search Transducer::begin(const Tensor& encoded) const {
 }
 
 void Transducer::advance(std::span<Search* const> searches) const {
+  const Scores scores = score(searches);
+  const std::vector<Choice> tokens = ops_.choose(scores.tokens);
+  for (size_t at = 0; at < searches.size(); ++at) follow(*searches[at], tokens[at], scores.durations[at]);
+}
+
+Transducer::Scores Transducer::score(std::span<Search* const> searches) const {
   std::vector<Search*> behind;
   std::ranges::copy_if(searches, std::back_inserter(behind), [](Search* search) { return !search->prediction; });
   if (!behind.empty()) predict(behind);
@@ -60,21 +67,25 @@ void Transducer::advance(std::span<Search* const> searches) const {
   const Tensor expected = stack(ops_, searches, [](auto& search) { return search.prediction; });
   const Tensor logits = ops_.convolveFused(ops_.combine(heard, Combination::kAdd, expected), joint_,
                                            {.before = {Activation::kLeakyRelu}});
-  const std::vector<Choice> tokens = ops_.choose(logits.sliceChannels({0, config_.vocabularySize}));
-  const std::vector<Choice> durations = ops_.choose(logits.sliceChannels({config_.vocabularySize, logits.channels()}));
-  for (size_t at = 0; at < searches.size(); ++at) {
-    follow(*searches[at], tokens[at], config_.durations[durations[at].index]);
+  Scores scores{logits.sliceChannels({0, config_.vocabularySize}), {}};
+  for (const Choice duration : ops_.choose(logits.sliceChannels({config_.vocabularySize, logits.channels()}))) {
+    scores.durations.push_back(config_.durations[duration.index]);
   }
+  for (int index = 0; const Search* search : searches) {
+    const Tensor row = scores.tokens.sliceRow(index++);
+    if (search->restriction) ops_.copy(ops_.combine(row, Combination::kAdd, search->restriction), row);
+  }
+  return scores;
 }
 
 void Transducer::predict(std::span<Search* const> searches) const {
   std::vector<int> last;
-  for (const Search* search : searches)
-    last.push_back(search->tokens.empty() ? config_.blank() : search->tokens.back().id);
+  for (const Search* search : searches) last.push_back(search->last);
   Tensor x = ops_.gather(embedding_, last);
   for (size_t layer = 0; layer < gates_.size(); ++layer) {
     const Tensor hidden = stack(ops_, searches, [&](auto& search) { return search.hidden[layer]; });
-    const Tensor cells = stack(ops_, searches, [&](auto& search) { return search.cells[layer]; });
+    // A copy, since the step writes to it and a search may share its own with another.
+    const Tensor cells = ops_.pointwise(stack(ops_, searches, [&](auto& search) { return search.cells[layer]; }), {});
     x = ops_.lstmCell(ops_.convolve(ops_.joinChannels({x, hidden}), gates_[layer]), cells);
     for (int row = 0; Search * search : searches) {
       search->hidden[layer] = x.sliceRow(row);
@@ -89,7 +100,9 @@ void Transducer::follow(Search& search, Choice token, int duration) const {
   const bool blank = token.index == config_.blank();
   const int next = search.frame + std::max(duration, 1);
   if (!blank) {
-    search.tokens.push_back({token.index, search.frame * kFrameSeconds, next * kFrameSeconds, token.probability});
+    const std::string& text = pieces_[search.last = token.index];
+    if (!text.empty())
+      search.tokens.push_back({text, search.frame * kFrameSeconds, next * kFrameSeconds, token.probability});
     search.prediction = {};
   }
   // A blank that stayed, or tokens without end, would never leave the frame.

@@ -3,6 +3,7 @@
 #include "core/model.h"
 #include "models/loader.h"
 #include "models/parakeet/config.h"
+#include "models/parakeet/pieces.h"
 
 namespace syrinx::parakeet {
 
@@ -10,9 +11,11 @@ namespace syrinx::parakeet {
 // and Durations"): at each frame the joint network names a token or the blank, and how many frames to move on.
 class Transducer {
  public:
-  // Where one recording stands.
+  // Where one recording stands. A copy can go its own way.
   struct Search {
     Tensor frames;
+    Tensor restriction;  // Added to the logits, if present.
+    int last;            // The latest token, or the blank.
     int frame = 0;
     int tokensAtFrame = 0;
     std::vector<Token> tokens = {};
@@ -22,18 +25,31 @@ class Transducer {
     bool finished() const { return frame >= frames.rows(); }
   };
 
-  Transducer(Loader& loader, const Config& config);
+  struct Scores {
+    Tensor tokens;  // A row of logits for each search.
+    std::vector<int> durations;
+  };
 
-  Search begin(const Tensor& encoded) const;
+  Transducer(Loader& loader, const Config& config, const Pieces& pieces);
+
+  Ops& ops() const { return ops_; }
+  const Pieces& pieces() const { return pieces_; }
+  int blank() const { return config_.blank(); }
+
+  Search begin(const Tensor& encoded, const Tensor& restriction) const;
   // Makes one decision for each search. None may be finished.
   void advance(std::span<Search* const> searches) const;
 
+  // The two halves of a decision.
+  Scores score(std::span<Search* const> searches) const;
+  void follow(Search& search, Choice token, int duration) const;
+
  private:
   void predict(std::span<Search* const> searches) const;
-  void follow(Search& search, Choice token, int duration) const;
 
   Ops& ops_;
   Config config_;
+  const Pieces& pieces_;
   Tensor embedding_;
   std::vector<Filter> gates_;
   Filter fromEncoder_, fromPredictor_, joint_;

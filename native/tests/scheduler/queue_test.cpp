@@ -19,11 +19,8 @@ struct IdleTask : Task {
 };
 
 struct IdleModel : Model {
-  const std::vector<std::string>& vocabulary() const override { return pieces; }
   int largestSize() const override { return 0; }
   double cost(double) const override { return 0; }
-
-  std::vector<std::string> pieces;
 };
 
 // A queue with a clock that only its steps advance.

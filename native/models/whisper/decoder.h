@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/whisper/config.h"
+#include "models/whisper/layers.h"
+
+namespace syrinx::whisper {
+
+class Decoder {
+ public:
+  // What the decoder keeps of one window. Each vector has an entry for each layer.
+  struct State {
+    std::vector<Memory> audio, text;
+    std::vector<int> unread;  // The tokens that the next call takes.
+    int frames = 0;           // Those of the window that hold audio.
+    // The attention that the last token read paid to those frames: a row for each alignment head.
+    std::vector<float> gaze = {};
+
+    void forgetText();
+  };
+
+  Decoder(Loader& loader, const Config& config, const std::filesystem::path& weights);
+
+  State begin(const Tensor& encoded, int frames) const;
+  // Reads each state's unread tokens, and gives for each a row of logits for the token after them.
+  Tensor advance(std::span<State* const> states) const;
+
+ private:
+  struct Layer {
+    AttentionBlock toText, toAudio;
+    Filter fromAudio;
+    FeedForward feedForward;
+  };
+
+  Tensor embed(std::span<State* const> states) const;
+  Tensor attendToText(int layer, const Tensor& x, std::span<State* const> states) const;
+  Tensor attendToAudio(int layer, const Tensor& x, std::span<State* const> states) const;
+
+  Ops& ops_;
+  const Config config_;
+  Arithmetic attentionArithmetic_;
+  // A token's embedding is read when it is needed. The whole table would add half as much memory again.
+  WeightFile weights_;
+  Tensor positions_;
+  std::vector<Layer> layers_;
+  LayerNorm norm_;
+  Filter logits_;
+};
+
+}  // namespace syrinx::whisper
