@@ -5,7 +5,7 @@ import type { Manifest, Voice } from '../models/manifest.js';
 import { isMix, parseMix } from './mixes.js';
 import type { ChosenVoice, ListedVoice, VoiceSource } from './types.js';
 
-const KOKORO = 'kokoro-82m-v1';
+export const KOKORO = 'kokoro-82m-v1';
 
 /** The names that OpenAI's clients send, each with the library voice that answers to it. */
 const ALIASES = new Map([

@@ -11,8 +11,6 @@ namespace {
 constexpr int kBoundary = 0;  // The symbol at both ends of a sentence.
 
 constexpr int kFramesPerBeat = 2;
-// The model sounds each phoneme this many frames before the beats that it gave to it.
-constexpr int kLead = 4;
 
 }  // namespace
 
@@ -46,13 +44,14 @@ Span Plan::spokenFrames() const {
   return begin < end ? Span{begin, end}.widened(kMargin).within(allFrames()) : allFrames();
 }
 
+// The model sounds each phoneme in the beats that it gave to the one before, and the first in the opening silence.
 std::vector<int> Plan::onsets() const {
   const std::vector<int>& beats = rhythm_.phonemeOfBeat;
   std::vector<int> frames;
-  for (int phoneme = 1; phoneme < std::ssize(phonemes_); ++phoneme) {
-    frames.push_back(static_cast<int>(std::ranges::lower_bound(beats, phoneme) - beats.begin()) * kFramesPerBeat -
-                     kLead);
+  for (int symbol = 0; symbol + 1 < std::ssize(phonemes_); ++symbol) {
+    frames.push_back(static_cast<int>(std::ranges::lower_bound(beats, symbol) - beats.begin()) * kFramesPerBeat);
   }
+  frames[0] = std::min(spokenFrames().begin, frames[1]);
   return frames;
 }
 

@@ -29,7 +29,7 @@ class Plan {
   Span allFrames() const { return {0, input_.frames.rows()}; }
   // Without the silence that the model puts before and after a sentence, about 0.8 s in all.
   Span spokenFrames() const;
-  // The frame at which each phoneme begins to sound, and the last one ends. The first may be negative.
+  // The frame at which each phoneme begins to sound, and the last one ends.
   std::vector<int> onsets() const;
 
  private:

@@ -54,6 +54,8 @@ void Synthesis::step(std::span<Task* const>) {
 }
 
 bool Synthesis::takesFirstStageWhole() const {
+  // A blend has rehearsed no lines, so its forecast is too rough for that stage at any length.
+  if (std::ranges::count(plan_.style().shares, 0) + 1 < std::ssize(plan_.style().shares)) return true;
   return plan_.allFrames().size() <= (delivery_ == Delivery::kWhole ? kLongestWhole : kLongestWholeInStream);
 }
 
