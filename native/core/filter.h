@@ -7,7 +7,8 @@
 namespace syrinx {
 
 // The least precision that a layer tolerates. A back end uses that, or the next wider one that it is fast at.
-enum class Arithmetic { kFp32, kHalf, kInt8 };
+// Int16 is for filters whose input is of one scale across its channels. It is finer than half.
+enum class Arithmetic { kFp32, kHalf, kInt8, kInt16 };
 
 // A convolution along the rows. With one tap it is a linear layer.
 struct FilterShape {

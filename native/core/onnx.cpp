@@ -14,7 +14,8 @@ using protozero::tag_and_type;
 // Field numbers from onnx.proto.
 constexpr uint32_t kModelGraph = 7;
 constexpr uint32_t kGraphNode = 1, kGraphInitializer = 5;
-constexpr uint32_t kNodeInput = 1, kNodeName = 3;
+constexpr uint32_t kNodeInput = 1, kNodeOutput = 2, kNodeName = 3, kNodeType = 4, kNodeAttribute = 5;
+constexpr uint32_t kAttributeName = 1, kAttributeIntegers = 8;
 constexpr uint32_t kTensorDims = 1, kTensorType = 2, kTensorFloats = 4, kTensorName = 8, kTensorRawData = 9;
 constexpr int kFloatType = 1;
 
@@ -52,46 +53,89 @@ void addInitializer(pbf_reader tensor, const char* fileStart, TensorIndex& index
   index[name] = std::move(stored);
 }
 
-void addUses(pbf_reader node, TensorIndex& index) {
-  std::vector<std::string> inputs;
+void addAttribute(pbf_reader attribute, OnnxNode& node) {
   std::string name;
-  while (node.next()) {
-    if (node.tag_and_type() == bytes(kNodeInput)) {
-      inputs.push_back(node.get_string());
-    } else if (node.tag_and_type() == bytes(kNodeName)) {
-      name = node.get_string();
-    } else {
-      node.skip();
+  std::vector<int64_t> values;
+  while (attribute.next()) {
+    switch (attribute.tag_and_type()) {
+      case bytes(kAttributeName):
+        name = attribute.get_string();
+        break;
+      case number(kAttributeIntegers):
+        values.push_back(attribute.get_int64());
+        break;
+      case bytes(kAttributeIntegers):
+        for (const int64_t value : attribute.get_packed_int64()) values.push_back(value);
+        break;
+      default:
+        attribute.skip();
     }
   }
-  for (size_t position = 0; position < inputs.size(); ++position) {
-    const auto found = index.find(inputs[position]);
-    if (found != index.end()) index.emplace(name + ":" + std::to_string(position), found->second);
-  }
+  if (!values.empty()) node.integers[name] = values[0];
 }
 
-}  // namespace
+OnnxNode parseNode(pbf_reader fields) {
+  OnnxNode node;
+  while (fields.next()) {
+    switch (fields.tag_and_type()) {
+      case bytes(kNodeInput):
+        node.inputs.push_back(fields.get_string());
+        break;
+      case bytes(kNodeOutput):
+        node.output.empty() ? void(node.output = fields.get_string()) : fields.skip();
+        break;
+      case bytes(kNodeName):
+        node.name = fields.get_string();
+        break;
+      case bytes(kNodeType):
+        node.type = fields.get_string();
+        break;
+      case bytes(kNodeAttribute):
+        addAttribute(fields.get_message(), node);
+        break;
+      default:
+        fields.skip();
+    }
+  }
+  return node;
+}
 
-TensorIndex indexOnnx(const File& file) {
+// Calls visit(message, start of the file) for each of the graph's fields of one kind.
+template <typename Visit>
+void forEachInGraph(const File& file, uint32_t field, const Visit& visit) {
   // Mapped, so that only the pages between the tensors are read.
   void* const address = mmap(nullptr, file.size(), PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (address == MAP_FAILED) throw BadFile(file.path(), "not an ONNX file");
   const std::shared_ptr<void> mapping(address, [&file](void* start) { munmap(start, file.size()); });
   const char* const start = static_cast<const char*>(address);
-
-  TensorIndex index;
   try {
     pbf_reader model(start, file.size());
     if (!model.next(kModelGraph, pbf_wire_type::length_delimited)) throw BadFile(file.path(), "not an ONNX file");
-    const pbf_reader graph = model.get_message();
-    for (pbf_reader part = graph; part.next(kGraphInitializer, pbf_wire_type::length_delimited);) {
-      addInitializer(part.get_message(), start, index);
-    }
-    for (pbf_reader part = graph; part.next(kGraphNode, pbf_wire_type::length_delimited);) {
-      addUses(part.get_message(), index);
+    for (pbf_reader graph = model.get_message(); graph.next(field, pbf_wire_type::length_delimited);) {
+      visit(graph.get_message(), start);
     }
   } catch (const protozero::exception&) {
     throw BadFile(file.path(), "the ONNX file is damaged or cut short");
+  }
+}
+
+}  // namespace
+
+std::vector<OnnxNode> readOnnxNodes(const File& file) {
+  std::vector<OnnxNode> nodes;
+  forEachInGraph(file, kGraphNode, [&](pbf_reader node, const char*) { nodes.push_back(parseNode(node)); });
+  return nodes;
+}
+
+TensorIndex indexOnnx(const File& file) {
+  TensorIndex index;
+  forEachInGraph(file, kGraphInitializer,
+                 [&](pbf_reader tensor, const char* start) { addInitializer(tensor, start, index); });
+  for (const OnnxNode& node : readOnnxNodes(file)) {
+    for (size_t position = 0; position < node.inputs.size(); ++position) {
+      const auto found = index.find(node.inputs[position]);
+      if (found != index.end()) index.emplace(node.name + ":" + std::to_string(position), found->second);
+    }
   }
   return index;
 }

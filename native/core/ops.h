@@ -83,6 +83,15 @@ struct RelativePositions {
   int reach() const { return keys.channels() / 2; }
 };
 
+// Shaw's additions to the keys and values that lie near a query. Row r is for those r − reach rows after it. A row is
+// as wide as one head, and all heads share it.
+struct NearbyPositions {
+  Tensor keys;
+  Tensor values;
+
+  int reach() const { return keys.rows() / 2; }
+};
+
 struct MemoryShape {
   int capacity = 0;  // In rows.
   int channels = 0;
@@ -157,6 +166,8 @@ class Ops {
   // Scaled dot-product attention within each sequence. `relative` may be null.
   virtual Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
                         const RelativePositions* relative, Arithmetic arithmetic = Arithmetic::kFp32) = 0;
+  virtual Tensor attendNearby(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                              const NearbyPositions& nearby) = 0;
 
   virtual Memory reserve(const MemoryShape& shape, Arithmetic arithmetic) = 0;
   // Adds rows to a memory.

@@ -34,6 +34,12 @@ void checkFilter(const FilterShape& shape) {
   require(shape.taps > 1 || shape.stride == 1, "a linear layer has no stride");
 }
 
+void checkWeights(const FilterShape& shape, const FilterWeights& weights) {
+  require(weights.weights.size() == static_cast<size_t>(shape.outputs) * shape.inputs * shape.taps,
+          "a filter's weights must match its shape");
+  require(weights.bias.empty() || std::ssize(weights.bias) == shape.outputs, "a filter's bias must match its shape");
+}
+
 void checkNorm(int channels, const LayerNorm& norm) {
   require(hasShape(norm.gain, 1, channels) && hasShape(norm.bias, 1, channels), "a norm must match its input");
 }
@@ -58,6 +64,13 @@ void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& val
   for (int index = 0; index < queries.sequenceCount(); ++index) {
     require(queries.sequence(index).size() <= relative->reach() + 1, "a sequence is longer than its positions reach");
   }
+}
+
+void checkNearby(const Tensor& queries, const Tensor& keys, const Tensor& values, const NearbyPositions& nearby) {
+  checkAlike(nearby.keys, nearby.values);
+  require(nearby.keys.rows() % 2 == 1 && queries.channels() % nearby.keys.channels() == 0,
+          "nearby positions must be centred, and as wide as a head");
+  checkAttention(queries, keys, values, queries.channels() / nearby.keys.channels(), nullptr);
 }
 
 void checkMemory(const MemoryShape& shape) {

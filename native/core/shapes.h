@@ -8,10 +8,12 @@ namespace syrinx {
 
 void checkAlike(const Tensor& a, const Tensor& b);
 void checkFilter(const FilterShape& shape);
+void checkWeights(const FilterShape& shape, const FilterWeights& weights);
 void checkNorm(int channels, const LayerNorm& norm);
 void checkPointwise(int channels, const Pointwise& function);
 void checkAttention(const Tensor& queries, const Tensor& keys, const Tensor& values, int heads,
                     const RelativePositions* relative);
+void checkNearby(const Tensor& queries, const Tensor& keys, const Tensor& values, const NearbyPositions& nearby);
 void checkMemory(const MemoryShape& shape);
 void checkRemembered(const AttentionMemory& memory, const Tensor& keys, const Tensor& values);
 

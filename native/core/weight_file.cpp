@@ -41,15 +41,29 @@ WeightFile::WeightFile(const std::filesystem::path& path) : file_(path), index_(
   }
 }
 
+const StoredTensor& WeightFile::find(const std::string& name) const {
+  const auto found = index_.find(name);
+  if (found == index_.end()) throw BadFile(file_.path(), "there is no tensor " + name);
+  return found->second;
+}
+
+std::vector<int> WeightFile::shapeOf(const std::string& name) const {
+  const StoredTensor& stored = find(name);
+  int64_t room = std::min<uint64_t>(stored.bytes, INT32_MAX);
+  for (const int64_t length : stored.shape) {
+    if (length < 1 || length > room) throw BadFile(file_.path(), name + " does not fill its shape");
+    room /= length;
+  }
+  return {stored.shape.begin(), stored.shape.end()};
+}
+
 std::vector<float> WeightFile::read(const std::string& name, const Shape& shape) const {
   return readRows(name, shape, 0, shape.empty() ? 1 : shape[0]);
 }
 
 std::vector<float> WeightFile::readRows(const std::string& name, const Shape& shape, int64_t first,
                                         int64_t count) const {
-  const auto found = index_.find(name);
-  if (found == index_.end()) throw BadFile(file_.path(), "there is no tensor " + name);
-  const StoredTensor& stored = found->second;
+  const StoredTensor& stored = find(name);
   if (squeezed(stored.shape) != squeezed(shape)) {
     throw BadFile(file_.path(), name + " has the shape " + describe(stored.shape) + ", not " + describe(shape));
   }

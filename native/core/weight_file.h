@@ -31,12 +31,25 @@ TensorIndex indexOnnx(const File& file);
 // Lists the tensors of a PyTorch checkpoint that is a plain dictionary of them.
 TensorIndex indexCheckpoint(const File& file);
 
+// One operation of an ONNX graph.
+struct OnnxNode {
+  std::string name, type;
+  std::vector<std::string> inputs;
+  std::string output;                       // The first.
+  std::map<std::string, int64_t> integers;  // The first value of each attribute that lists some.
+};
+
+std::vector<OnnxNode> readOnnxNodes(const File& file);
+
 // Published weights, in the format that the file's extension names.
 class WeightFile {
  public:
   explicit WeightFile(const std::filesystem::path& path);
 
   const File& file() const { return file_; }
+  bool has(const std::string& name) const { return index_.contains(name); }
+  // Throws BadFile unless the tensor is there, with room for that many values.
+  std::vector<int> shapeOf(const std::string& name) const;
 
   // Throws BadFile unless the tensor is fp32 or fp16, finite, and has this shape, axes of length 1 aside.
   std::vector<float> read(const std::string& name, const Shape& shape) const;
@@ -44,6 +57,8 @@ class WeightFile {
   std::vector<float> readRows(const std::string& name, const Shape& shape, int64_t first, int64_t count) const;
 
  private:
+  const StoredTensor& find(const std::string& name) const;
+
   File file_;
   TensorIndex index_;
 };

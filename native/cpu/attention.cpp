@@ -41,9 +41,11 @@ class SelfAttention {
   void run(const Tensor& y) {
     memory_.write(0, Block::of(input_.keys, rows_, channels_), Block::of(input_.values, rows_, channels_));
     if (input_.relative) gatherPositions();
+    if (input_.nearby) gatherNearbyKeys();
     const HeadReader reader(memory_, length_, readerScratch_);
     for (int first = 0; first < length_; first += kQueries) {
-      attend(reader, Span{first, first + kQueries}.within({0, length_}), y);
+      const Span group = Span{first, first + kQueries}.within({0, length_});
+      input_.nearby ? attendNearby(reader, group, y) : attend(reader, group, y);
     }
   }
 
@@ -80,6 +82,42 @@ class SelfAttention {
     reader.mix(Block::of(y, group.shifted(rows_.begin), channels_));
   }
 
+  // A column for each position.
+  void gatherNearbyKeys() {
+    const Tensor& keys = input_.nearby->keys;
+    const int columns = roundUp(keys.rows(), kMultiple);
+    nearbyKeys_.resize(depth_ * columns);
+    for (int at = 0; at < keys.rows() * depth_; ++at) {
+      nearbyKeys_[at % depth_ * columns + at / depth_] = keys.row(at / depth_)[at % depth_];
+    }
+    nearbyScores_.resize(kQueries * columns);
+    offsets_.resize(length_);
+  }
+
+  void attendNearby(const HeadReader& reader, Span group, const Tensor& y) {
+    const int reach = input_.nearby->reach(), columns = roundUp(2 * reach + 1, kMultiple);
+    const Block queries = Block::of(input_.queries, group.shifted(rows_.begin), channels_);
+    const Block out = Block::of(y, group.shifted(rows_.begin), channels_),
+                scores{nearbyScores_.data(), out.rows, columns};
+    const auto keysNear = [&](int row) {
+      return Span{row - reach, row + reach + 1}.shifted(group.begin).within({0, length_});
+    };
+    const auto positionsOf = [&](int row) { return keysNear(row).shifted(reach - group.begin - row); };
+    reader.score(queries);
+    reader.multiply(queries, {nearbyKeys_.data(), depth_, columns}, scores);
+    const float* weights[kQueries];
+    for (int row = 0; row < out.rows; ++row) {
+      const Span keys = keysNear(row);
+      std::copy_n(scores.row(row) + positionsOf(row).begin, keys.size(), &offsets_[keys.begin]);
+      weights[row] = &reader.weigh(row, length_, offsets_.data())[keys.begin];
+      std::fill_n(&offsets_[keys.begin], keys.size(), 0.f);
+    }
+    reader.mix(out);
+    for (int row = 0; row < out.rows; ++row) {
+      kernels_.mixRows(weights[row], Block::of(input_.nearby->values, positionsOf(row)), out.row(row), out.row(row));
+    }
+  }
+
   const Kernels& kernels_ = Kernels::get();
   const AttentionInput& input_;
   const Span rows_, channels_;
@@ -87,6 +125,7 @@ class SelfAttention {
   HeadMemory memory_;
   float* readerScratch_;
   Block positions_ = {}, queries_ = {}, positionScores_ = {};
+  std::vector<float> nearbyKeys_, nearbyScores_, offsets_;
 };
 
 class HeadMemories final : public AttentionMemory {

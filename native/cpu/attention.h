@@ -12,6 +12,7 @@ struct AttentionInput {
   int heads;
   const RelativePositions* relative;
   bool half;  // Multiply in bf16, which the processor must have.
+  const NearbyPositions* nearby = nullptr;
 };
 
 void attend(ThreadPool& pool, const AttentionInput& input, const Tensor& y);

@@ -5,6 +5,7 @@
 #include "cpu/attention.h"
 #include "cpu/convolution.h"
 #include "cpu/depthwise.h"
+#include "cpu/int16_filter.h"
 #include "cpu/kernels/kernels.h"
 #include "cpu/memory.h"
 #include "cpu/processor.h"
@@ -14,7 +15,7 @@ namespace syrinx {
 namespace cpu {
 namespace {
 
-// Rises with any change to what PanelFilter::pack writes.
+// Rises with any change to what a filter's pack() writes.
 constexpr int kPackingVersion = 1;
 
 bool attendsInHalf(Arithmetic tolerated) { return tolerated != Arithmetic::kFp32 && Processor::get().fastHalf; }
@@ -26,7 +27,8 @@ class CpuOps final : public Ops {
   DeviceDescription describe() const override {
     const Processor& processor = Processor::get();
     return {processor.instructionSet,
-            std::string(processor.fastInt8 ? "int8, " : "") + (processor.fastHalf ? "bf16, " : "") + "fp32",
+            std::string(processor.fastInt8 ? "int8, " : "") + (kernels_.multiplyInt16 ? "int16, " : "") +
+                (processor.fastHalf ? "bf16, " : "") + "fp32",
             "oneDNN " + dnnlVersion() + ", packing " + std::to_string(kPackingVersion)};
   }
 
@@ -66,9 +68,13 @@ class CpuOps final : public Ops {
   Filter prepare(const FilterShape& shape, Arithmetic arithmetic, const FilterSource& source,
                  const CacheEntry& cached) override {
     checkFilter(shape);
-    const auto filter = std::make_shared<PanelFilter>(shape, Processor::get().arithmeticFor(arithmetic), products_);
-    cached.fetch(filter->bytes(), [&] { filter->pack(source(), pool_); });
-    return filter;
+    const auto packed = [&](const auto& filter) -> Filter {
+      cached.fetch(filter->bytes(), [&] { filter->pack(source(), pool_); });
+      return filter;
+    };
+    if (arithmetic == Arithmetic::kInt16 && Int16Filter::serves(shape))
+      return packed(std::make_shared<Int16Filter>(shape));
+    return packed(std::make_shared<PanelFilter>(shape, Processor::get().arithmeticFor(arithmetic), products_));
   }
 
   Tensor convolve(const Tensor& x, const Filter& filter) override { return convolveFused(x, filter, {}); }
@@ -77,8 +83,14 @@ class CpuOps final : public Ops {
     const Pointwise& after = fusion.after;
     const bool onlyActivates = !after.scale && !after.shift && !after.alpha && !fusion.residual && fusion.gain == 1;
     if (!after.isIdentity() && !onlyActivates) return Ops::convolveFused(x, filter, fusion);
+    const auto* const int16 = dynamic_cast<const Int16Filter*>(filter.get());
+    if (int16 && !Int16Filter::fuses(fusion)) return Ops::convolveFused(x, filter, fusion);
     const Tensor y = convolutionOutput(*this, x, filter->shape, fusion);
-    cpu::convolve(pool_, x, dynamic_cast<const PanelFilter&>(*filter), fusion, y);
+    if (int16) {
+      int16->convolve(pool_, x, fusion, y);
+    } else {
+      cpu::convolve(pool_, x, dynamic_cast<const PanelFilter&>(*filter), fusion, y);
+    }
     return y;
   }
 
@@ -93,6 +105,14 @@ class CpuOps final : public Ops {
     checkAttention(queries, keys, values, heads, relative);
     const Tensor y = like(queries);
     cpu::attend(pool_, {queries, keys, values, heads, relative, attendsInHalf(arithmetic)}, y);
+    return y;
+  }
+
+  Tensor attendNearby(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                      const NearbyPositions& nearby) override {
+    checkNearby(queries, keys, values, nearby);
+    const Tensor y = like(queries);
+    cpu::attend(pool_, {queries, keys, values, y.channels() / nearby.keys.channels(), nullptr, false, &nearby}, y);
     return y;
   }
 

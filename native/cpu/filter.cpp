@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/require.h"
+#include "core/shapes.h"
 #include "cpu/memory.h"
 #include "cpu/processor.h"
 
@@ -51,8 +52,7 @@ int PanelFilter::inputBytes() const { return bytesOf(arithmetic); }
 
 void PanelFilter::pack(const FilterWeights& weights, ThreadPool& pool) {
   const size_t depth = static_cast<size_t>(shape.inputs) * shape.taps, paddedDepth = paddedInputs * shape.taps;
-  require(weights.weights.size() == depth * shape.outputs, "a filter's weights must match its shape");
-  require(weights.bias.empty() || std::ssize(weights.bias) == shape.outputs, "a filter's bias must match its shape");
+  checkWeights(shape, weights);
   std::ranges::fill(bytes(), std::byte{0});
   std::ranges::copy(weights.bias, bias());
   if (scalesByChannel()) setInputScales(weights.ranges);

@@ -33,7 +33,8 @@ const Processor& Processor::get() {
 
 Arithmetic Processor::arithmeticFor(Arithmetic tolerated) const {
   if (tolerated == Arithmetic::kInt8 && fastInt8) return Arithmetic::kInt8;
-  return tolerated != Arithmetic::kFp32 && fastHalf ? Arithmetic::kHalf : Arithmetic::kFp32;
+  return (tolerated == Arithmetic::kInt8 || tolerated == Arithmetic::kHalf) && fastHalf ? Arithmetic::kHalf
+                                                                                        : Arithmetic::kFp32;
 }
 
 }  // namespace syrinx::cpu

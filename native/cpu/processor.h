@@ -20,6 +20,8 @@ struct Processor {
 
   static const Processor& get();
 
+  bool hasVnni() const { return fastInt8 && largestInt8Weight == 127; }
+  // Among those of oneDNN, which has no int16.
   Arithmetic arithmeticFor(Arithmetic tolerated) const;
 };
 

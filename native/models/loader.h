@@ -15,6 +15,8 @@ struct LoadSettings {
   std::filesystem::path cacheDirectory = {};
   // Keeps all arithmetic in fp32 and takes no shortcut, to match the reference implementation.
   bool exact = false;
+  // The weights, for a family with one file for each voice.
+  std::string file = {};
   // Called with 0 to 1, and only when weights have to be converted.
   std::function<void(double)> onProgress = nullptr;
 };
@@ -26,6 +28,7 @@ class Loader {
   Loader(Ops& ops, const LoadSettings& settings, const std::filesystem::path& weights, int revision);
 
   Ops& ops() const { return ops_; }
+  const WeightFile& weights() const { return weights_; }
   bool exact() const { return settings_.exact; }
   // What a layer that tolerates this may use.
   Arithmetic allowing(Arithmetic tolerated) const { return exact() ? Arithmetic::kFp32 : tolerated; }

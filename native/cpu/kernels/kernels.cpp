@@ -9,7 +9,7 @@ namespace syrinx::cpu {
 const Kernels& Kernels::get() {
   static const Kernels kernels = [] {
     hwy::DisableTargets(Processor::get().excludedTargets);
-    return Kernels{elementKernels(), reductionKernels(), conversionKernels(), productKernels()};
+    return Kernels{elementKernels(), reductionKernels(), conversionKernels(), productKernels(), int16Kernels()};
   }();
   return kernels;
 }

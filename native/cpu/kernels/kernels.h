@@ -5,6 +5,7 @@
 
 #include "core/ops.h"
 #include "cpu/block.h"
+#include "cpu/kernels/int16.h"
 
 // Vector code for one thread, on Highway. It is compiled for each instruction set, and picked once at run time.
 namespace syrinx::cpu {
@@ -73,7 +74,7 @@ ReductionKernels reductionKernels();
 ConversionKernels conversionKernels();
 ProductKernels productKernels();
 
-struct Kernels : ElementKernels, ReductionKernels, ConversionKernels, ProductKernels {
+struct Kernels : ElementKernels, ReductionKernels, ConversionKernels, ProductKernels, Int16Kernels {
   static const Kernels& get();
 };
 

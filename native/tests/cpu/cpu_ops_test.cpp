@@ -22,7 +22,7 @@ namespace {
 Tensor smallNetwork(Maker& make) {
   Ops& ops = make.ops;
   Tensor x = make.batch({150, 3, 260}, 64);
-  for (const Arithmetic arithmetic : {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8}) {
+  for (const Arithmetic arithmetic : {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8, Arithmetic::kInt16}) {
     const LayerNorm norm = make.norm(64);
     x = ops.convolveFused(x, make.filter({64, 192}, arithmetic), {.norm = &norm, .after = {Activation::kSilu}});
     x = ops.attend(x.part(0, 3), x.part(1, 3), x.part(2, 3), 4, nullptr);

@@ -6,11 +6,12 @@
 namespace syrinx {
 namespace {
 
-constexpr Arithmetic kArithmetics[] = {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8};
+constexpr Arithmetic kArithmetics[] = {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8, Arithmetic::kInt16};
 
 // How far rounding may move one product, as a share of the largest input times the largest weight.
 double roundingOf(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::kInt8) return 1.0 / 255 + 1.0 / 126;  // Half a step of 8-bit inputs and 7-bit weights.
+  if (arithmetic == Arithmetic::kInt16) return 0x1p-9;  // In the widest layers, weights have as few as 10 bits.
   return arithmetic == Arithmetic::kHalf ? 2 * 0x1p-8 : kFp32Tolerance;
 }
 
@@ -109,6 +110,23 @@ TEST_CASE("an int8 convolution follows each channel's own range, lopsided or emp
     }
     const Filter filter = make.ops.prepare(shape, Arithmetic::kInt8, [&] { return weights; }, {});
     return make.ops.convolve(make.ops.joinChannels(channels), filter);
+  });
+}
+
+TEST_CASE("int16 layers as in a vocoder match the reference, over many tiles and at any level") {
+  checkAgainstReference(30, toleranceOf(Arithmetic::kInt16), [](Maker& make) {
+    FilterShape shape = make.filterShape();
+    shape.outputs = make.oneOf({32, 64}), shape.stride = 1;
+    shape.inputs = make.oneOf({1, 32, 48});
+    const float level = make.oneOf({0, 1, 1000}) * 1.f, largest = 1 / std::sqrt(1.f * shape.inputs * shape.taps);
+    const FilterWeights weights{make.reals(shape.outputs * shape.inputs * shape.taps, -largest, largest)};
+    const Filter filter = make.ops.prepare(shape, Arithmetic::kInt16, [&] { return weights; }, {});
+    std::vector<int> lengths{make.between(1, 900), 0, make.between(1, 13)};
+    const Tensor x = make.batch(lengths, shape.inputs, -level, level / 2);
+    for (int& length : lengths) length = shape.outputRows(length);
+    Fusion fusion{.before = {Activation::kLeakyRelu, make.real(0, 1)}, .gain = 1 / std::max(level, 1.f)};
+    if (make.coin()) fusion.residual = make.batch(lengths, shape.outputs);
+    return make.ops.convolveFused(x, filter, fusion);
   });
 }
 

@@ -36,6 +36,16 @@ TEST_CASE("attention matches the reference, with and without relative positions"
   }
 }
 
+TEST_CASE("attention with nearby positions matches the reference, in sequences shorter and longer than their reach") {
+  checkAgainstReference(25, kFp32Tolerance, [](Maker& make) {
+    const int depth = make.oneOf({16, 48, 96}), positions = 2 * make.oneOf({0, 1, 4, 10}) + 1;
+    const NearbyPositions nearby{make.tensor(positions, depth), make.tensor(positions, depth)};
+    const int heads = make.between(1, 3);
+    const Tensor x = make.batch(make.lengths(), 3 * heads * depth, -2, 2);
+    return make.ops.attendNearby(x.part(0, 3), x.part(1, 3), x.part(2, 3), nearby);
+  });
+}
+
 TEST_CASE("recall matches the reference, however its memories were filled and emptied") {
   const std::pair<Arithmetic, double> kinds[] = {{Arithmetic::kFp32, kFp32Tolerance}, {Arithmetic::kHalf, 4 * 0x1p-8}};
   for (const auto& [arithmetic, tolerance] : kinds) {

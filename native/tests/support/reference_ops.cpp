@@ -184,6 +184,34 @@ class ReferenceOps final : public Ops {
     });
   }
 
+  Tensor attendNearby(const Tensor& queries, const Tensor& keys, const Tensor& values,
+                      const NearbyPositions& nearby) override {
+    const int depth = nearby.keys.channels();
+    const auto seen = [&](const Tensor& x, const Tensor& additions, int query, int key, int channel) {
+      const bool near = std::abs(key - query) <= nearby.reach();
+      return at(x, key, channel) + (near ? at(additions, nearby.reach() + key - query, channel % depth) : 0);
+    };
+    return bySequence(queries, [&](const Tensor&, Span rows) {
+      std::vector<double> weights;
+      return make(rows.size(), queries.channels(), [&](int row, int channel) {
+        const int query = rows.begin + row;
+        if (channel % depth == 0) {
+          weights.clear();
+          for (int key = rows.begin; key < rows.end; ++key) {
+            const auto product = [&](int next) {
+              return at(queries, query, channel + next) * seen(keys, nearby.keys, query, key, channel + next);
+            };
+            weights.push_back(sum(depth, product) / std::sqrt(depth));
+          }
+          weights = softmax(weights);
+        }
+        return sum(rows.size(), [&](int key) {
+          return weights[key] * seen(values, nearby.values, query, rows.begin + key, channel);
+        });
+      });
+    });
+  }
+
   Memory reserve(const MemoryShape& shape, Arithmetic) override {
     const auto memory = std::make_shared<PlainMemory>(shape);
     memory->keys = allocate(shape.capacity, shape.channels);
