@@ -1,95 +1,52 @@
 #include "addon/encoder.h"
 
-#include <memory>
-#include <optional>
-#include <string>
 #include <vector>
 
+#include "addon/codec_session.h"
+#include "addon/values.h"
 #include "audio/encoder.h"
 
 namespace syrinx {
 namespace {
 
-// Shared with the step in progress, so that the JavaScript object may be closed or collected at any time.
-struct Session {
-  std::string format;
-  int sampleRate;
-  bool streamed;
-  // Opened by the first step, off the event loop.
-  std::optional<audio::Encoder> encoder = {};
-  bool busy = false;
-  bool ended = false;
-};
+using Bytes = std::vector<uint8_t>;
 
-// One write, or with no samples the finish. Steps take milliseconds, so they may use libuv's threads.
-class Step : public Napi::AsyncWorker {
- public:
-  Step(Napi::Env env, std::shared_ptr<Session> session, std::optional<std::vector<float>> samples)
-      : AsyncWorker(env, "syrinx:encode"), session_(std::move(session)), samples_(std::move(samples)), result_(env) {}
+Napi::Value toBuffer(Napi::Env env, Bytes bytes) {
+  if (bytes.empty()) return Napi::Buffer<uint8_t>::New(env, 0);
+  auto* owner = new Bytes(std::move(bytes));
+  const auto free = [](Napi::Env, uint8_t*, Bytes* owned) { delete owned; };
+  return Napi::Buffer<uint8_t>::NewOrCopy(env, owner->data(), owner->size(), free, owner);
+}
 
-  Napi::Promise promise() const { return result_.Promise(); }
-
- private:
-  using Bytes = std::vector<uint8_t>;
-
-  void Execute() override {
-    auto& encoder = session_->encoder;
-    if (!encoder) encoder.emplace(session_->format, session_->sampleRate, session_->streamed);
-    *bytes_ = samples_ ? encoder->write(*samples_) : encoder->finish();
-  }
-
-  void OnOK() override {
-    session_->busy = false;
-    session_->ended = !samples_;
-    if (bytes_->empty()) return result_.Resolve(Napi::Buffer<uint8_t>::New(Env(), 0));
-    Bytes* bytes = bytes_.release();
-    const auto free = [](Napi::Env, uint8_t*, Bytes* owner) { delete owner; };
-    result_.Resolve(Napi::Buffer<uint8_t>::NewOrCopy(Env(), bytes->data(), bytes->size(), free, bytes));
-  }
-
-  void OnError(const Napi::Error& error) override {
-    session_->ended = true;
-    result_.Reject(error.Value());
-  }
-
-  std::shared_ptr<Session> session_;
-  std::optional<std::vector<float>> samples_;
-  std::unique_ptr<Bytes> bytes_ = std::make_unique<Bytes>();
-  Napi::Promise::Deferred result_;
-};
+audio::EncoderSettings toSettings(const Napi::Object& object) {
+  return {.format = object.Get("format").As<Napi::String>(),
+          .streamed = object.Get("streamed").As<Napi::Boolean>(),
+          .inputRate = object.Get("inputRate").As<Napi::Number>(),
+          .outputRate = object.Get("outputRate").As<Napi::Number>(),
+          .encoding = object.Get("encoding").As<Napi::String>(),
+          .bitRate = object.Get("bitRate").As<Napi::Number>(),
+          .gain = object.Get("gain").As<Napi::Number>()};
+}
 
 class EncoderObject : public Napi::ObjectWrap<EncoderObject> {
  public:
-  explicit EncoderObject(const Napi::CallbackInfo& info) : ObjectWrap(info) {
-    if (!info[0].IsString() || !info[1].IsNumber() || !info[2].IsBoolean()) {
-      throw Napi::TypeError::New(info.Env(), "Expected a format, a sample rate, and whether to stream.");
-    }
-    session_.reset(new Session{info[0].As<Napi::String>(), info[1].As<Napi::Number>(), info[2].As<Napi::Boolean>()});
-  }
+  explicit EncoderObject(const Napi::CallbackInfo& info)
+      : ObjectWrap(info), session_(toSettings(info[0].As<Napi::Object>())) {}
 
   Napi::Value write(const Napi::CallbackInfo& info) {
-    if (!info[0].IsTypedArray() || info[0].As<Napi::TypedArray>().TypedArrayType() != napi_float32_array) {
-      throw Napi::TypeError::New(info.Env(), "Expected samples in a Float32Array.");
-    }
-    const auto samples = info[0].As<Napi::Float32Array>();
-    return start(info.Env(), std::vector<float>(samples.Data(), samples.Data() + samples.ElementLength()));
+    auto work = [samples = toSamples(info[0])](audio::Encoder& encoder) { return encoder.write(samples); };
+    return session_.step(info.Env(), std::move(work), toBuffer);
   }
 
-  Napi::Value finish(const Napi::CallbackInfo& info) { return start(info.Env(), std::nullopt); }
+  Napi::Value finish(const Napi::CallbackInfo& info) {
+    const auto work = [](audio::Encoder& encoder) { return encoder.finish(); };
+    return session_.step(info.Env(), work, toBuffer, true);
+  }
 
-  void close(const Napi::CallbackInfo&) { session_.reset(); }
+  void close(const Napi::CallbackInfo&) { session_.close(); }
 
  private:
-  Napi::Value start(Napi::Env env, std::optional<std::vector<float>> samples) {
-    if (!session_ || session_->ended) throw Napi::Error::New(env, "The encoder has ended.");
-    if (session_->busy) throw Napi::Error::New(env, "The encoder is busy: wait for the last call.");
-    session_->busy = true;
-    auto* step = new Step(env, session_, std::move(samples));
-    step->Queue();
-    return step->promise();
-  }
-
-  std::shared_ptr<Session> session_;
+  CodecSession<audio::Encoder, audio::EncoderSettings> session_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "addon/encoder.h"
 #include "addon/engine.h"
+#include "addon/pcm.h"
 #include "addon/socket.h"
 
 namespace {
@@ -9,6 +10,7 @@ namespace {
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   syrinx::exportEncoder(env, exports);
   syrinx::exportEngine(env, exports);
+  syrinx::exportPcm(env, exports);
   syrinx::exportSocket(env, exports);
   return exports;
 }

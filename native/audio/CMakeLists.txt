@@ -1,7 +1,7 @@
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswresample)
 pkg_check_modules(YARA REQUIRED IMPORTED_TARGET yara>=4.2)
 
-add_library(syrinx_encoder STATIC encoder.cpp)
+add_library(syrinx_encoder STATIC encoder.cpp pcm_decoder.cpp recording.cpp resampler.cpp)
 target_link_libraries(syrinx_encoder PUBLIC PkgConfig::FFMPEG)
 
 # The rules are compiled in, so that no installation can be without them.

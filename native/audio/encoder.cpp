@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 namespace syrinx::audio {
@@ -23,21 +24,34 @@ struct Format {
 
 // FLAC's blocks are short, since a stream waits for a whole one. Opus and AAC search less than they could, for speed.
 constexpr Format kFormats[] = {
-    {"wav", "wav", "pcm_s16le", AV_SAMPLE_FMT_S16, "", ""},
-    {"pcm", "s16le", "pcm_s16le", AV_SAMPLE_FMT_S16, "", ""},
     {"mp3", "mp3", "libmp3lame", AV_SAMPLE_FMT_S16P, "b=64000", "id3v2_version=0"},
     {"ogg", "ogg", "libopus", AV_SAMPLE_FMT_S16, "b=32000,vbr=constrained,compression_level=5", ""},
     {"aac", "adts", "aac", AV_SAMPLE_FMT_FLTP, "b=64000,aac_coder=fast", ""},
     {"flac", "flac", "flac", AV_SAMPLE_FMT_S16, "frame_size=1024", "metadata_header_padding=0"},
 };
 
-const Format& findFormat(std::string_view name) {
-  const auto* format = std::ranges::find(kFormats, name, &Format::name);
-  if (format == std::end(kFormats)) throw std::invalid_argument("Unknown audio format: " + std::string(name));
+// Bare samples, by their encoding. WAV is any of them behind a header.
+constexpr Format kEncodings[] = {
+    {"pcm_s16le", "s16le", "pcm_s16le", AV_SAMPLE_FMT_S16, "", ""},
+    {"pcm_f32le", "f32le", "pcm_f32le", AV_SAMPLE_FMT_FLT, "", ""},
+    {"pcm_mulaw", "mulaw", "pcm_mulaw", AV_SAMPLE_FMT_S16, "", ""},
+    {"pcm_alaw", "alaw", "pcm_alaw", AV_SAMPLE_FMT_S16, "", ""},
+};
+
+Format find(std::span<const Format> formats, std::string_view name) {
+  const auto format = std::ranges::find(formats, name, &Format::name);
+  if (format == formats.end()) throw std::invalid_argument("Unknown audio format: " + std::string(name));
   return *format;
 }
 
-ffmpeg::Owned<AVCodecContext> openCodec(const Format& format, int sampleRate) {
+Format findFormat(const EncoderSettings& settings) {
+  if (settings.format != "pcm" && settings.format != "wav") return find(kFormats, settings.format);
+  Format format = find(kEncodings, settings.encoding);
+  if (settings.format == "wav") format.muxer = "wav";
+  return format;
+}
+
+ffmpeg::Owned<AVCodecContext> openCodec(const Format& format, int sampleRate, int bitRate) {
   const AVCodec* encoder = avcodec_find_encoder_by_name(format.codec);
   if (encoder == nullptr) throw std::runtime_error(std::string("This FFmpeg was built without ") + format.codec);
   auto codec = own(avcodec_alloc_context3(encoder));
@@ -46,6 +60,7 @@ ffmpeg::Owned<AVCodecContext> openCodec(const Format& format, int sampleRate) {
   codec->time_base = {1, sampleRate};
   av_channel_layout_default(&codec->ch_layout, 1);
   check(av_set_options_string(codec.get(), format.codecOptions, "=", ","), "set up the encoder");
+  if (bitRate > 0) codec->bit_rate = bitRate;
   check(avcodec_open2(codec.get(), encoder, nullptr), "open the encoder");
   return codec;
 }
@@ -57,11 +72,14 @@ int16_t quantize(float sample) {
 
 }  // namespace
 
-Encoder::Encoder(std::string_view name, int sampleRate, bool streamed)
-    : streamed_(streamed), io_(ffmpeg::callbackIo(this, nullptr, store, streamed ? nullptr : seek)) {
+Encoder::Encoder(const EncoderSettings& settings)
+    : streamed_(settings.streamed),
+      gain_(settings.gain),
+      resampler_(AV_SAMPLE_FMT_FLT, 1, settings.inputRate, settings.outputRate),
+      io_(ffmpeg::callbackIo(this, nullptr, store, streamed_ ? nullptr : seek)) {
   av_log_set_level(AV_LOG_QUIET);
-  const Format& format = findFormat(name);
-  codec_ = openCodec(format, sampleRate);
+  const Format format = findFormat(settings);
+  codec_ = openCodec(format, settings.outputRate, settings.bitRate);
 
   AVFormatContext* muxer = nullptr;
   check(avformat_alloc_output_context2(&muxer, nullptr, format.muxer, nullptr), "open the muxer");
@@ -78,12 +96,7 @@ Encoder::Encoder(std::string_view name, int sampleRate, bool streamed)
 }
 
 std::vector<uint8_t> Encoder::write(std::span<const float> samples) {
-  std::ranges::transform(samples, std::back_inserter(pending_), quantize);
-  // PCM has no frame size.
-  const size_t frameSize = codec_->frame_size > 0 ? codec_->frame_size : std::max<size_t>(pending_.size(), 1);
-  size_t used = 0;
-  for (; used + frameSize <= pending_.size(); used += frameSize) encode({pending_.data() + used, frameSize});
-  pending_.erase(pending_.begin(), pending_.begin() + used);
+  if (!samples.empty()) queue(resampler_.convert(samples.data(), samples.size()));
   if (!streamed_) return {};
   // Ends the current Ogg page.
   check(av_write_frame(muxer_.get(), nullptr), "flush the muxer");
@@ -91,10 +104,20 @@ std::vector<uint8_t> Encoder::write(std::span<const float> samples) {
 }
 
 std::vector<uint8_t> Encoder::finish() {
+  queue(resampler_.drain());
   if (!pending_.empty()) encode(pending_);
   send(nullptr);
   check(av_write_trailer(muxer_.get()), "end the file");
   return takeBytes();
+}
+
+void Encoder::queue(std::span<const float> samples) {
+  for (const float sample : samples) pending_.push_back(quantize(sample * gain_));
+  // PCM has no frame size.
+  const size_t frameSize = codec_->frame_size > 0 ? codec_->frame_size : std::max<size_t>(pending_.size(), 1);
+  size_t used = 0;
+  for (; used + frameSize <= pending_.size(); used += frameSize) encode({pending_.data() + used, frameSize});
+  pending_.erase(pending_.begin(), pending_.begin() + used);
 }
 
 void Encoder::encode(std::span<const int16_t> samples) {
@@ -104,7 +127,7 @@ void Encoder::encode(std::span<const int16_t> samples) {
   frame->pts = samplesEncoded_;
   av_channel_layout_default(&frame->ch_layout, 1);
   check(av_frame_get_buffer(frame.get(), 0), "allocate a frame");
-  if (codec_->sample_fmt == AV_SAMPLE_FMT_FLTP) {
+  if (av_get_packed_sample_fmt(codec_->sample_fmt) == AV_SAMPLE_FMT_FLT) {
     std::ranges::transform(samples, reinterpret_cast<float*>(frame->data[0]), [](int16_t s) { return s / kFullScale; });
   } else {
     std::ranges::copy(samples, reinterpret_cast<int16_t*>(frame->data[0]));
