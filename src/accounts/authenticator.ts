@@ -34,7 +34,7 @@ export class Authenticator {
   }
 
   /** The caller as it is now. */
-  reconfirm({ keyHash }: Caller): Promise<Caller> {
+  reconfirm({ keyHash }: Pick<Caller, 'keyHash'>): Promise<Caller> {
     return this.callerWith(keyHash);
   }
 

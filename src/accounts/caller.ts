@@ -44,10 +44,17 @@ export async function loadCaller(store: Store, keyHash: string, defaults: Limits
   };
 }
 
-export function requireAddress({ allowlists }: Caller, findAddress: () => Address | undefined): void {
-  if (allowlists.length === 0) return;
-  const address = findAddress();
-  if (allowlists.every((ranges) => address && isWithin(address, ranges))) return;
+export interface Origin {
+  /** Asked only where an allowlist applies. */
+  address: () => Address | undefined;
+  /** Set where callers show no key, so that an allowlist is all that keeps strangers out. */
+  needsAllowlist?: boolean;
+}
+
+export function requireAddress({ allowlists }: Caller, origin: Origin): void {
+  if (allowlists.length === 0 && !origin.needsAllowlist) return;
+  const address = origin.address();
+  if (allowlists.length > 0 && allowlists.every((ranges) => address && isWithin(address, ranges))) return;
   throw new ServiceError('ip_not_allowed', 'This key may not be used from your address.', {
     clientIp: address?.toString() ?? null,
   });

@@ -16,6 +16,7 @@ const modelLimitsSchema = z
 export const limitsSchema = z.strictObject({
   ...modelLimitsSchema.shape,
   concurrency: count.optional(),
+  sockets: count.optional(),
   discovery_per_minute: count.optional(),
   models: z.record(z.string(), modelLimitsSchema).optional().describe('Further limits, by model id'),
 });
@@ -23,7 +24,7 @@ export const limitsSchema = z.strictObject({
 export type ModelLimits = z.infer<typeof modelLimitsSchema>;
 export type LimitOverrides = z.infer<typeof limitsSchema>;
 export type Limits = LimitOverrides &
-  Required<Pick<LimitOverrides, 'requests_per_minute' | 'concurrency' | 'discovery_per_minute'>>;
+  Required<Pick<LimitOverrides, 'requests_per_minute' | 'concurrency' | 'sockets' | 'discovery_per_minute'>>;
 
 export function resolveLimits(defaults: Limits, organisation: LimitOverrides, key: LimitOverrides): Limits {
   const models = { ...organisation.models };

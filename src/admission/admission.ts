@@ -1,24 +1,31 @@
-import type { Address } from '../accounts/addresses.js';
 import type { Authenticator } from '../accounts/authenticator.js';
-import { type Caller, requireAddress, requireScope } from '../accounts/caller.js';
+import { type Caller, type Origin, requireAddress, requireScope } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
 import type { Ledger } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
-import { AccountBill } from './bill.js';
-import type { Capacity } from './capacity.js';
+import type { Manifest } from '../models/manifest.js';
+import { AccountBill, claimOf } from './bill.js';
+import { type Capacity, requireRoomForCall } from './capacity.js';
 import type { Bucket, Limiter, Pass } from './limiter.js';
 import { Ticket } from './ticket.js';
 
 /** A request as it arrives, on any route or socket, before its body is read. */
-export interface Arrival {
+export interface Arrival extends Origin {
   requestId: string;
-  key: string;
-  /** Asked only where an allowlist applies. */
-  address: () => Address | undefined;
+  /** The key that the caller showed, or the one that the operator chose for callers who show none. */
+  key: string | Pick<Caller, 'keyHash'>;
   /** Left out where any valid key will do. */
   scope?: Scope;
   /** Called once the key is known, so that a later refusal can report the key's limits too. */
   onIdentified?: (caller: Caller, pass: Pick<Pass, 'standing'>) => void;
+}
+
+/** An open socket's place among its key's. */
+export interface Seat {
+  caller: Caller;
+  /** Aborts, with the reason, once the key may no longer use the socket. */
+  lost: AbortSignal;
+  release: () => void;
 }
 
 interface Parts {
@@ -52,16 +59,34 @@ export class Admission {
     }
   }
 
-  /**
-   * Calls `onRefusal` as soon as the key is revoked, deleted or expired, or loses the address or scope that it arrived
-   * with. A ticket is watched already; a socket needs this between its tickets. Gives the function that ends the watch.
-   */
-  watch(caller: Caller, { address, scope }: Arrival, onRefusal: (error: ServiceError) => void): () => void {
-    const check = (current: Caller) => {
-      requireAddress(current, address);
-      requireScope(current, scope);
+  /** Admits a socket. That is no speech work yet: each turn or utterance on it is admitted when it comes. */
+  async connect(arrival: Arrival): Promise<Seat> {
+    const { caller, pass } = await this.check(arrival, 'discovery');
+    this.requireService();
+    pass.takeSocket();
+    const loss = new AbortController();
+    const endWatch = this.watch(caller, arrival, (refusal) => {
+      loss.abort(refusal);
+    });
+    const release = () => {
+      endWatch();
+      pass.release();
     };
-    return this.parts.authenticator.watch(caller, check, onRefusal);
+    return { caller, lost: loss.signal, release };
+  }
+
+  /** Refuses a socket that could not start listening now, for lack of room or of funds. Holds nothing. */
+  async expectListener({ requestId }: Arrival, caller: Caller, model: Manifest, load: number): Promise<void> {
+    const { capacity, ledger } = this.parts;
+    requireRoomForCall(capacity.listening.excess({}, caller.organisationId, load));
+    if (caller.billing === 'prepaid') await ledger.reserve(claimOf(requestId, caller, model));
+  }
+
+  /** Counts one more request under a ticket that is open already, by the key's limits as they are now. */
+  async recount(arrival: Arrival, model: Manifest): Promise<void> {
+    const { pass } = await this.check(arrival, 'speech');
+    this.requireService();
+    pass.countModel(model.id);
   }
 
   /** Waits until the requests in progress have been charged. */
@@ -69,23 +94,41 @@ export class Admission {
     await Promise.allSettled(this.inProgress);
   }
 
-  private async check({ key, address, scope, onIdentified }: Arrival, bucket: Bucket) {
-    const caller = await this.parts.authenticator.identify(key);
+  /**
+   * Calls `onRefusal` as soon as the key is revoked, deleted or expired, or loses the address or scope that it arrived
+   * with. Gives the function that ends the watch.
+   */
+  private watch(caller: Caller, arrival: Arrival, onRefusal: (error: ServiceError) => void): () => void {
+    const check = (current: Caller) => {
+      requireAddress(current, arrival);
+      requireScope(current, arrival.scope);
+    };
+    return this.parts.authenticator.watch(caller, check, onRefusal);
+  }
+
+  private requireService(): void {
+    const { maintenance } = this.parts.authenticator;
+    if (maintenance !== null) throw new ServiceError('service_unavailable', maintenance, { retryAfterSeconds: 30 });
+    this.parts.requireReady();
+  }
+
+  private async check(arrival: Arrival, bucket: Bucket) {
+    const { key, scope, onIdentified } = arrival;
+    const { authenticator } = this.parts;
+    const caller = await (typeof key === 'string' ? authenticator.identify(key) : authenticator.reconfirm(key));
     const pass = await this.parts.limiter.passFor(caller, bucket);
     onIdentified?.(caller, pass);
     // Before the count, so that whoever finds a key cannot use up its limits from outside.
-    requireAddress(caller, address);
+    requireAddress(caller, arrival);
     pass.count();
     requireScope(caller, scope);
     return { caller, pass };
   }
 
   private async run<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
-    const { authenticator, ledger, capacity, requireReady } = this.parts;
+    const { ledger, capacity } = this.parts;
     const { caller, pass } = await this.check(arrival, 'speech');
-    const { maintenance } = authenticator;
-    if (maintenance !== null) throw new ServiceError('service_unavailable', maintenance, { retryAfterSeconds: 30 });
-    requireReady();
+    this.requireService();
     pass.takeSlot();
 
     const bill = new AccountBill(arrival.requestId, caller, pass, ledger);

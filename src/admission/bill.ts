@@ -5,16 +5,19 @@ import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Pass } from './limiter.js';
 
-/** What one request owes. `open` comes first and `settle` last, each once. */
+/** What one request owes. `open` comes first. */
 export interface Bill {
-  /** Fixes the price, and counts the request against the model's own limits. */
+  /** Fixes the price, and counts the request against the model's own limits. A repeat does nothing. */
   open(model: Manifest): void;
   /**
-   * Sets funds aside for this much audio, or rejects if none are left. Work may start meanwhile, but none of its
-   * result may leave before this resolves. With 0, it only checks.
+   * Sets funds aside for this much more audio, or rejects if none are left. Work may start meanwhile, but none of
+   * its result may leave before this resolves. With 0, it only checks.
    */
   reserve(seconds: number): Promise<void>;
-  /** Charges for this much audio, also after a hang-up. The charge is durable when this resolves. */
+  /**
+   * Charges for this much audio, also after a hang-up, and ends the reservation. The charge is durable when this
+   * resolves. A request that goes on listening reserves and settles again.
+   */
   settle(seconds: number): Promise<void>;
 }
 
@@ -25,8 +28,16 @@ export const NO_BILL: Bill = {
   settle: () => Promise.resolve(),
 };
 
+export function claimOf(requestId: string, caller: Caller, { id, task, pricePerMinute }: Manifest): Claim {
+  const { keyId, organisationId } = caller;
+  const price = Math.round(pricePerMinute * MICROS_PER_UNIT);
+  return { requestId, organisationId, keyId, model: id, task, price, ticks: 0 };
+}
+
 export class AccountBill implements Bill {
-  private claim: Omit<Claim, 'ticks'> | undefined;
+  private claim: Claim | undefined;
+  private reservedSeconds = 0;
+  private instalments = 0;
   /** Each step waits for the one before, so that a reservation is never written after its release. */
   private steps: Promise<unknown> = Promise.resolve();
 
@@ -37,23 +48,24 @@ export class AccountBill implements Bill {
     private readonly ledger: Ledger,
   ) {}
 
-  open({ id, task, pricePerMinute }: Manifest): void {
-    const { keyId, organisationId } = this.caller;
-    const price = Math.round(pricePerMinute * MICROS_PER_UNIT);
-    this.claim = { requestId: this.requestId, organisationId, keyId, model: id, task, price };
-    this.pass.countModel(id);
+  open(model: Manifest): void {
+    if (this.claim) return;
+    this.claim = claimOf(this.requestId, this.caller, model);
+    this.pass.countModel(model.id);
   }
 
   async reserve(seconds: number): Promise<void> {
-    const claim = this.claimFor(seconds);
+    this.reservedSeconds += seconds;
+    const claim = this.claimFor(this.reservedSeconds);
     this.pass.holdAudio(claim.ticks);
     if (this.caller.billing === 'prepaid') await this.step(() => this.ledger.reserve(claim));
   }
 
   async settle(seconds: number): Promise<void> {
+    if (secondsToTicks(seconds) === 0) return;
     const claim = this.claimFor(seconds);
-    if (claim.ticks === 0) return;
-    await this.step(() => this.ledger.charge(claim));
+    this.reservedSeconds = 0;
+    await this.step(() => this.ledger.charge(claim, ++this.instalments));
     this.pass.addAudio(claim.ticks);
   }
 

@@ -1,9 +1,13 @@
 import type { Urgency } from '../engine/types.js';
+import { ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
 import { Budget } from './budget.js';
 
 /** The bounds on work and uploads in progress. Each urgency has its own, so that bulk never locks out calls. */
-export type Capacity = Record<Urgency | 'memory', Budget>;
+export type Capacity = Record<Urgency | Call | 'memory', Budget>;
+
+/** Work that must keep up with the clock. It is counted as a share of the engine, for as long as it lasts. */
+export type Call = 'listening' | 'speaking';
 
 /** Short requests wait for one another, so only those that are quick here, or small anywhere, go ahead of bulk. */
 const SHORT_WORK_SECONDS = 0.5;
@@ -13,12 +17,21 @@ const SHORT_AUDIO_SECONDS = 30;
 export const urgencyOf = (workSeconds: number, audioSeconds: number): Urgency =>
   workSeconds <= SHORT_WORK_SECONDS || audioSeconds <= SHORT_AUDIO_SECONDS ? 'short' : 'bulk';
 
-export function createCapacity({ queueSeconds, uploadMemoryBytes, organisationShare }: Settings): Capacity {
+export function requireRoomForCall(excess: number): void {
+  if (excess === 0) return;
+  throw new ServiceError('service_unavailable', 'The service has as many calls as it can keep up with.', {
+    retryAfterSeconds: 5,
+  });
+}
+
+export function createCapacity({ queueSeconds, callLoad, uploadMemoryBytes, organisationShare }: Settings): Capacity {
   const budget = (limit: number) => new Budget(limit, organisationShare);
   return {
     live: budget(queueSeconds.live),
     short: budget(queueSeconds.short),
     bulk: budget(queueSeconds.bulk),
+    listening: budget(callLoad),
+    speaking: budget(callLoad),
     memory: budget(uploadMemoryBytes),
   };
 }

@@ -21,6 +21,7 @@ class KeyCounts {
   readonly buckets = { speech: new Tally(), discovery: new Tally(), management: new Tally() };
   private readonly models = new Map([[ALL_MODELS, this.buckets.speech]]);
   inFlight = 0;
+  sockets = 0;
   lastUsedMs = 0;
   savedUseMs = 0;
   /** Requests that the database has yet to be told of, by day and model. */
@@ -43,6 +44,7 @@ export class Pass {
   private model: string | undefined;
   private heldTicks = 0;
   private hasSlot = false;
+  private hasSocket = false;
 
   constructor(
     private readonly counts: KeyCounts,
@@ -76,6 +78,17 @@ export class Pass {
     this.hasSlot = true;
   }
 
+  takeSocket(): void {
+    const { sockets } = this.limits;
+    if (this.counts.sockets >= sockets) {
+      throw new ServiceError('concurrency_limit_exceeded', `This key may have ${sockets} sockets open.`, {
+        retryAfterSeconds: 1,
+      });
+    }
+    this.counts.sockets++;
+    this.hasSocket = true;
+  }
+
   /** Counts the request against a model's own limits, once its body has named the model. */
   countModel(model: string): void {
     const nowMs = this.now();
@@ -102,7 +115,8 @@ export class Pass {
   release(): void {
     this.setHeld(0);
     if (this.hasSlot) this.counts.inFlight--;
-    this.hasSlot = false;
+    if (this.hasSocket) this.counts.sockets--;
+    this.hasSlot = this.hasSocket = false;
   }
 
   private setHeld(ticks: number): void {
@@ -145,11 +159,11 @@ export class Limiter {
   async save(): Promise<void> {
     const changes = [];
     for (const [keyId, counts] of this.loaded) {
-      const { lastUsedMs, savedUseMs, unsaved, inFlight } = counts;
+      const { lastUsedMs, savedUseMs, unsaved, inFlight, sockets } = counts;
       if (lastUsedMs !== savedUseMs || unsaved.size > 0) {
         changes.push({ keyId, counts, lastUsedMs, rows: [...unsaved.values()] });
         unsaved.clear();
-      } else if (inFlight === 0 && this.now() - lastUsedMs > DAY_MS) {
+      } else if (inFlight + sockets === 0 && this.now() - lastUsedMs > DAY_MS) {
         this.loaded.delete(keyId);
         this.keys.delete(keyId);
       }

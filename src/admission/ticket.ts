@@ -4,7 +4,7 @@ import type { Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import { MEGABYTE } from '../settings.js';
 import type { Bill } from './bill.js';
-import type { Capacity } from './capacity.js';
+import { type Call, type Capacity, requireRoomForCall } from './capacity.js';
 
 const MAX_RETRY_SECONDS = 60;
 /** Uploads above this size may fill only part of the memory bound, so that they cannot lock out short clips. */
@@ -23,6 +23,7 @@ export class Ticket {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
   private memoryBytes = 0;
+  private isStreaming = false;
 
   constructor(
     readonly caller: Pick<Caller, 'keyId' | 'organisationId'>,
@@ -33,9 +34,18 @@ export class Ticket {
     setMaxListeners(0, this.signal);
   }
 
+  /** A stream holds its place once, however many pieces of text it is given. */
   holdWork(urgency: Urgency, seconds: number): void {
     this.signal.throwIfAborted();
+    if (urgency === 'live' && this.isStreaming) return;
     requireRoom(urgency, this.capacity[urgency].take(this, this.caller.organisationId, seconds));
+    this.isStreaming ||= urgency === 'live';
+  }
+
+  /** Adds to the share of the engine that a call takes. Only a new call is refused for lack of room. */
+  holdLoad(call: Call, load: number, isNewCall: boolean): void {
+    this.signal.throwIfAborted();
+    requireRoomForCall(this.capacity[call].take(this, this.caller.organisationId, load, isNewCall ? 1 : Infinity));
   }
 
   /** Refuses as `holdWork` would if none of these queues has room for the work. Holds nothing. */

@@ -119,8 +119,11 @@ export class Ledger {
     this.reserved.add(requestId);
   }
 
-  /** Charges for a request and ends its reservation, in one durable commit. A repeat charges nothing. */
-  async charge(claim: Claim): Promise<void> {
+  /**
+   * Charges for a request and ends its reservation, in one durable commit. A repeat charges nothing. A request that
+   * pays as it goes numbers its instalments.
+   */
+  async charge(claim: Claim, instalment = 1): Promise<void> {
     const { requestId, organisationId, keyId, model, price, ticks } = claim;
     await this.store.transaction().execute(async (transaction) => {
       const account = await lockAccount(transaction, organisationId);
@@ -131,7 +134,7 @@ export class Ledger {
         { ...account, ...left },
         {
           kind: 'charge',
-          reference: requestId,
+          reference: instalment === 1 ? requestId : `${requestId}.${instalment}`,
           key_id: keyId,
           model,
           ticks,
@@ -141,7 +144,7 @@ export class Ledger {
           created_at: timestamp(nowMs),
         },
       );
-      if (isNew) await this.addToSums(transaction, claim, cost, nowMs);
+      if (isNew) await this.addToSums(transaction, claim, { cost, requests: instalment === 1 ? 1 : 0 }, nowMs);
       await this.release(claim, transaction);
     });
   }
@@ -214,16 +217,20 @@ export class Ledger {
     });
   }
 
-  private async addToSums(transaction: Store, claim: Claim, cost: number, nowMs: number): Promise<void> {
+  private async addToSums(
+    transaction: Store,
+    claim: Claim,
+    sums: { cost: number; requests: number },
+    nowMs: number,
+  ): Promise<void> {
     const { organisationId: organisation_id, keyId, model, price, ticks } = claim;
     await statements.addUsage(transaction, {
       organisation_id,
       day: dayOf(nowMs),
       key_id: keyId,
       model,
-      requests: 1,
       ticks,
-      cost,
+      ...sums,
     });
     if (price === 0)
       await statements.addFreeUsage(transaction, { organisation_id, month: monthOf(nowMs), model, ticks });

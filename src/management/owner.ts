@@ -8,7 +8,13 @@ import { createOrganisation } from './organisations.js';
 
 export const OWNER_ORGANISATION = 'org_owner';
 
-const OUT_OF_REACH = { requests_per_minute: 1e7, requests_per_day: 1e9, concurrency: 1e5, discovery_per_minute: 1e7 };
+const OUT_OF_REACH = {
+  requests_per_minute: 1e7,
+  requests_per_day: 1e9,
+  concurrency: 1e5,
+  sockets: 1e5,
+  discovery_per_minute: 1e7,
+};
 
 /** Runs `work` unless any process ever has. If it fails, nothing is kept and the next call tries again. */
 function once(outer: Manager, name: string, work: (manager: Manager) => Promise<unknown>): Promise<void> {
