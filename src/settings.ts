@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { parseRange } from './accounts/addresses.js';
+import { KEY_PREFIX } from './accounts/keys.js';
 import type { Limits } from './accounts/limits.js';
 import { systemReason } from './errors.js';
 import { parseClamdAddress } from './scan/clamd.js';
@@ -18,7 +19,7 @@ const userFolders = envPaths('syrinx', { suffix: '' });
 /** No shell has expanded a `~` that comes from a file or a service manager. */
 const absolute = (path: string, base = '.') => resolve(base, path.replace(/^~(?=\/|$)/, homedir));
 
-const folder = z.string().transform((path) => absolute(path));
+const location = z.string().transform((path) => absolute(path));
 
 function number(expected: string, accepts: (value: number) => boolean) {
   const error = `must be ${expected}`;
@@ -47,6 +48,18 @@ function parsePrice(item: string): [string, number] | undefined {
   return model === undefined ? undefined : [model, Number(price)];
 }
 
+function parseAlias(item: string): [string, string] | undefined {
+  const [, alias, id] = /^([^\s=]+) *= *(\S+)$/.exec(item) ?? [];
+  return alias === undefined || id === undefined ? undefined : [alias, id];
+}
+
+/** As a browser sends it, whatever the case or the closing slash. */
+function parseOrigin(item: string): string | undefined {
+  if (item === '*') return item;
+  const url = URL.canParse(item) ? new URL(item) : undefined;
+  return url?.host && url.pathname.length <= 1 ? `${url.protocol}//${url.host}` : undefined;
+}
+
 function isClamdAddress(text: string): boolean {
   try {
     parseClamdAddress(text);
@@ -67,9 +80,19 @@ const environmentSchema = z.object({
   SYRINX_LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   SYRINX_SHUTDOWN_SECONDS: amount(DAY_SECONDS).default(20),
 
-  SYRINX_DATA_DIR: folder.default(userFolders.data),
-  SYRINX_MODELS_DIR: folder.default(join(userFolders.cache, 'models')),
-  SYRINX_CACHE_DIR: folder.default(join(userFolders.cache, 'converted')),
+  SYRINX_TLS_CERT_FILE: location.optional(),
+  SYRINX_TLS_KEY_FILE: location.optional(),
+  SYRINX_TLS_PORT: wholeNumber(0, 65_535).optional(),
+  SYRINX_CORS_ORIGINS: listOf('origins such as https://app.example.com, or *', parseOrigin),
+  SYRINX_MODEL_ALIASES: listOf('aliases such as tts-1=kokoro-82m-v1', parseAlias),
+  SYRINX_VOICE_ALIASES: listOf('aliases such as narrator=af_heart', parseAlias),
+  SYRINX_WYOMING_PORT: wholeNumber(0, 65_535).optional(),
+  SYRINX_WYOMING_HOST: z.string().optional(),
+  SYRINX_WYOMING_KEY: z.string().trim().optional(),
+
+  SYRINX_DATA_DIR: location.default(userFolders.data),
+  SYRINX_MODELS_DIR: location.default(join(userFolders.cache, 'models')),
+  SYRINX_CACHE_DIR: location.default(join(userFolders.cache, 'converted')),
   HF_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).default('https://huggingface.co'),
 
   SYRINX_DEVICE: oneOf(['auto', 'cpu']).default('auto'),
@@ -83,11 +106,13 @@ const environmentSchema = z.object({
   SYRINX_QUEUE_LIVE_SECONDS: amount(DAY_SECONDS).default(60),
   SYRINX_QUEUE_SHORT_SECONDS: amount(DAY_SECONDS).default(60),
   SYRINX_QUEUE_BULK_SECONDS: amount(DAY_SECONDS).default(900),
+  SYRINX_CALL_LOAD: amount(1000).default(1),
   SYRINX_UPLOAD_MEMORY_MB: amount(1_000_000).default(1024),
   SYRINX_ORGANISATION_SHARE: amount(1).default(0.75),
   SYRINX_STALL_SECONDS: amount(DAY_SECONDS).default(30),
+  SYRINX_SOCKET_IDLE_SECONDS: amount(DAY_SECONDS).default(900),
 
-  SYRINX_RULES_DIR: folder.optional(),
+  SYRINX_RULES_DIR: location.optional(),
   SYRINX_CLAMD: z.string().refine(isClamdAddress, "must be a socket's absolute path, or host:port").optional(),
 
   SYRINX_TRUSTED_PROXIES: listOf('addresses or CIDR ranges', parseRange),
@@ -96,6 +121,7 @@ const environmentSchema = z.object({
   SYRINX_AUDIO_MINUTES_PER_MINUTE: amount(1e6).optional(),
   SYRINX_AUDIO_MINUTES_PER_DAY: amount(1e6).optional(),
   SYRINX_CONCURRENCY: wholeNumber(1, 1e9).default(10),
+  SYRINX_SOCKETS: wholeNumber(1, 1e9).default(100),
   SYRINX_DISCOVERY_PER_MINUTE: wholeNumber(1, 1e9).default(600),
   SYRINX_MAX_KEYS: wholeNumber(1, 1e6).default(100),
 
@@ -120,7 +146,7 @@ function parseLine(line: string, number: number): [string, string] {
   return [name, value];
 }
 
-/** Folders are relative to the file, so that the service and a command find the same ones from wherever they run. */
+/** Paths are relative to the file, so that the service and a command find the same ones from wherever they run. */
 function readSettingsFile(path: string): NodeJS.Dict<string> {
   try {
     const lines = decodeText(readFileSync(path))
@@ -128,7 +154,10 @@ function readSettingsFile(path: string): NodeJS.Dict<string> {
       .map((line) => line.trim());
     const entries = lines.flatMap((line, index) => (/^[^#]/.test(line) ? [parseLine(line, index + 1)] : []));
     return Object.fromEntries(
-      entries.map(([name, value]) => [name, value && name.endsWith('_DIR') ? absolute(value, dirname(path)) : value]),
+      entries.map(([name, value]) => [
+        name,
+        value && /_(DIR|FILE)$/.test(name) ? absolute(value, dirname(path)) : value,
+      ]),
     );
   } catch (cause) {
     throw new Error(`Could not use ${path} (SYRINX_SETTINGS_FILE): ${systemReason(cause)}`, { cause });
@@ -137,6 +166,26 @@ function readSettingsFile(path: string): NodeJS.Dict<string> {
 
 const withoutBlanks = (values: NodeJS.Dict<string>) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value?.trim()));
+
+type Environment = z.infer<typeof environmentSchema>;
+
+function tlsOf({
+  SYRINX_TLS_CERT_FILE: certificateFile,
+  SYRINX_TLS_KEY_FILE: keyFile,
+  SYRINX_TLS_PORT: port,
+}: Environment) {
+  if (certificateFile && keyFile) return { certificateFile, keyFile, port };
+  if (certificateFile === undefined && keyFile === undefined && port === undefined) return undefined;
+  throw new Error('TLS needs both SYRINX_TLS_CERT_FILE and SYRINX_TLS_KEY_FILE.');
+}
+
+function wyomingOf({ SYRINX_WYOMING_PORT: port, SYRINX_WYOMING_KEY: key, ...env }: Environment) {
+  if (port === undefined) return undefined;
+  if (key === undefined || key.startsWith(KEY_PREFIX)) {
+    throw new Error('SYRINX_WYOMING_PORT needs SYRINX_WYOMING_KEY: the name or id of a key, not its secret.');
+  }
+  return { host: env.SYRINX_WYOMING_HOST ?? env.SYRINX_HOST, port, key };
+}
 
 /** Reads the settings from environment variables, and else from SYRINX_SETTINGS_FILE. An empty one counts as unset. */
 export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
@@ -154,6 +203,11 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
   return {
     host: env.SYRINX_HOST,
     port: env.SYRINX_PORT,
+    tls: tlsOf(env),
+    wyoming: wyomingOf(env),
+    corsOrigins: env.SYRINX_CORS_ORIGINS,
+    modelAliases: new Map(env.SYRINX_MODEL_ALIASES),
+    voiceAliases: new Map(env.SYRINX_VOICE_ALIASES),
     logLevel: env.SYRINX_LOG_LEVEL,
     shutdownSeconds: env.SYRINX_SHUTDOWN_SECONDS,
     dataDirectory: env.SYRINX_DATA_DIR,
@@ -170,9 +224,11 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
       short: env.SYRINX_QUEUE_SHORT_SECONDS,
       bulk: env.SYRINX_QUEUE_BULK_SECONDS,
     },
+    callLoad: env.SYRINX_CALL_LOAD,
     uploadMemoryBytes: env.SYRINX_UPLOAD_MEMORY_MB * MEGABYTE,
     organisationShare: env.SYRINX_ORGANISATION_SHARE,
     stallSeconds: env.SYRINX_STALL_SECONDS,
+    socketIdleSeconds: env.SYRINX_SOCKET_IDLE_SECONDS,
     rulesDirectory: env.SYRINX_RULES_DIR,
     clamd: env.SYRINX_CLAMD,
     trustedProxies: env.SYRINX_TRUSTED_PROXIES,
@@ -182,6 +238,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
       audio_minutes_per_minute: env.SYRINX_AUDIO_MINUTES_PER_MINUTE,
       audio_minutes_per_day: env.SYRINX_AUDIO_MINUTES_PER_DAY,
       concurrency: env.SYRINX_CONCURRENCY,
+      sockets: env.SYRINX_SOCKETS,
       discovery_per_minute: env.SYRINX_DISCOVERY_PER_MINUTE,
     } satisfies Limits,
     maxKeys: env.SYRINX_MAX_KEYS,

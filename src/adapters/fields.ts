@@ -11,6 +11,14 @@ export const flag = z.union([z.boolean(), z.coerce.string().trim().pipe(z.string
 /** A number, quoted or not. */
 export const decimal = z.union([z.number(), z.string().trim().min(1).pipe(z.coerce.number())], 'Expected a number.');
 
+/** One of a few values, which the refusal lists. */
+export const oneOf = <const T extends string | number>(values: readonly T[]) =>
+  z.literal(values, `Expected one of ${values.join(', ')}.`);
+
+/** A list, which a form or a query may also give as one bare value. */
+export const list = <T extends z.ZodType>(item: T) =>
+  z.preprocess((value) => (value === undefined || value === null ? [] : [value].flat()), z.array(item).default([]));
+
 /** Checks a body's structure: which fields it has, and of what type. Their values are judged later. */
 export function parseFields<T extends z.ZodType>(schema: T, body: unknown, part?: 'query'): z.output<T> {
   const result = schema.safeParse(body, { reportInput: true });

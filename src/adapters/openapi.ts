@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PACKAGE } from '../package.js';
-import { detailSchema, errorSchema } from './native/errors.js';
+import { detailSchema, NATIVE } from './native/errors.js';
 import type { Route } from './route.js';
 
 function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output') {
@@ -26,7 +26,7 @@ function parametersOf({ path, query }: Route) {
 }
 
 function operationOf(route: Route) {
-  const { id, summary, scope, isOpen, json, form, status = 200, reply, media = [] } = route;
+  const { id, summary, scope, dialect = NATIVE, isOpen, json, form, status = 200, reply, media = [] } = route;
   const body = json ?? form;
   const bodyType = json ? 'application/json' : 'multipart/form-data';
   return {
@@ -43,26 +43,32 @@ function operationOf(route: Route) {
           ...Object.fromEntries(media.map((type) => [type, {}])),
         },
       },
-      422: {
-        description: 'A request of the wrong structure, or content that is refused',
-        content: asJson({ oneOf: [reference('Detail'), reference('Error')] }),
-      },
-      default: { description: 'A refusal or a failure', content: asJson(reference('Error')) },
+      ...(dialect === NATIVE && {
+        422: {
+          description: 'A request of the wrong structure, or content that is refused',
+          content: asJson({ oneOf: [reference('Detail'), reference(dialect.name)] }),
+        },
+      }),
+      default: { description: 'A refusal or a failure', content: asJson(reference(dialect.name)) },
     },
   };
 }
 
 export function openApiDocument(routes: readonly Route[]) {
   const paths: Record<string, Record<string, object>> = {};
-  for (const route of routes)
-    (paths[route.path.replace(':id', '{id}')] ??= {})[route.method.toLowerCase()] = operationOf(route);
+  const schemas: Record<string, object> = { Detail: jsonSchemaOf(detailSchema, 'output') };
+  for (const route of routes.filter(({ isSocket }) => !isSocket)) {
+    const { path, method, dialect = NATIVE } = route;
+    (paths[path.replace(':id', '{id}')] ??= {})[method.toLowerCase()] = operationOf(route);
+    schemas[dialect.name] ??= jsonSchemaOf(dialect.errorSchema, 'output');
+  }
   return {
     openapi: '3.1.0',
     info: { title: 'Syrinx', description: PACKAGE.description, version: PACKAGE.version },
     paths,
     components: {
       securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
-      schemas: { Error: jsonSchemaOf(errorSchema, 'output'), Detail: jsonSchemaOf(detailSchema, 'output') },
+      schemas,
     },
   };
 }

@@ -1,12 +1,18 @@
 import type { z } from 'zod';
 import type { Caller } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
+import type { Arrival } from '../admission/admission.js';
 import type { Ticket } from '../admission/ticket.js';
+import type { ServiceError } from '../errors.js';
 import type { Manager } from '../management/manager.js';
-import { admit, enter } from '../server/admit.js';
+import { admit, arrivalOf, enter } from '../server/admit.js';
+import type { Connection } from '../server/connection.js';
 import type { Context, Services } from '../server/context.js';
+import type { Dialect } from '../server/dialect.js';
 import { readForm } from '../server/form-body.js';
 import { readJson } from '../server/json-body.js';
+import { reportLimits } from '../server/limit-headers.js';
+import { type Frame, openWebSocket, requireUpgrade } from '../server/websocket.js';
 import { requireRoomForUpload } from '../speech/transcribe.js';
 import { parseFields } from './fields.js';
 
@@ -19,6 +25,8 @@ export interface Contract<Body = unknown, Query = unknown, Reply = unknown> {
   path: string;
   /** Left out where any valid key will do. */
   scope?: Scope;
+  /** Left out on the native routes. */
+  dialect?: Dialect;
   query?: z.ZodType<Query>;
   json?: z.ZodType<Body>;
   form?: z.ZodType<Body>;
@@ -32,6 +40,8 @@ export interface Contract<Body = unknown, Query = unknown, Reply = unknown> {
 export interface Route extends Contract {
   /** Whether it needs no key. */
   isOpen?: boolean;
+  /** OpenAPI has no words for a WebSocket, so the document leaves it out. */
+  isSocket?: boolean;
   serve: (ctx: Context, services: Services) => Promise<void> | void;
 }
 
@@ -62,6 +72,48 @@ export function speechRoute<Body, Reply>(
       if (reply !== undefined) ctx.body = reply;
     });
   return { ...contract, serve };
+}
+
+interface SocketContract<Query> extends Pick<Contract<unknown, Query>, 'id' | 'summary' | 'path' | 'query'> {
+  scope: Scope;
+  dialect: Dialect;
+  /** For a failure that belongs to no turn or utterance. */
+  wordError: (error: ServiceError, socketId: string) => object;
+}
+
+export interface Handshake<Query> {
+  ctx: Context;
+  services: Services;
+  query: Query;
+  arrival: Arrival;
+  caller: Caller;
+}
+
+/** Starts a conversation on a socket that has just opened, and gives what handles each of the client's messages. */
+export type Conversation = (connection: Connection) => (frame: Frame) => Promise<void> | void;
+
+/** A WebSocket. `prepare` runs before the upgrade, so that what it refuses gets an HTTP status. */
+export function socketRoute<Query>(
+  contract: SocketContract<Query>,
+  prepare: (handshake: Handshake<Query>) => Promise<Conversation> | Conversation,
+): Route {
+  const serve: Route['serve'] = async (ctx, services) => {
+    requireUpgrade(ctx);
+    const arrival = arrivalOf(ctx, services, contract.scope);
+    const seat = await services.admission.connect(arrival).finally(() => {
+      reportLimits(ctx);
+    });
+    try {
+      const query = (contract.query && parseFields(contract.query, ctx.query, 'query')) as Query;
+      const converse = await prepare({ ctx, services, query, arrival, caller: seat.caller });
+      const wordError = (error: ServiceError) => contract.wordError(error, arrival.requestId);
+      const { connection, frames } = openWebSocket(ctx, services, { arrival, seat }, wordError);
+      await connection.read(frames, converse(connection));
+    } finally {
+      seat.release();
+    }
+  };
+  return { ...contract, method: 'GET', isSocket: true, serve };
 }
 
 /** A route that lists the catalogue. Its reply is the same for every caller, and is worded once. */

@@ -6,6 +6,8 @@ import { historyRoutes } from './native/history.js';
 import { speechToText } from './native/stt.js';
 import { textToSpeech } from './native/tts.js';
 import { voiceRoutes } from './native/voices.js';
+import { openAiDiscoveryRoutes } from './openai/discovery.js';
+import { createSpeech } from './openai/speech.js';
 import { openApiDocument } from './openapi.js';
 import type { Route } from './route.js';
 
@@ -16,6 +18,8 @@ export const ROUTES: readonly Route[] = [
   speechToText,
   ...discoveryRoutes,
   ...voiceRoutes,
+  createSpeech,
+  ...openAiDiscoveryRoutes,
   ...accountRoutes,
   ...historyRoutes,
   ...adminRoutes,

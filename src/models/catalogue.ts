@@ -18,8 +18,11 @@ export class Catalogue {
   readonly models: readonly Manifest[];
   readonly aids: readonly Aid[];
 
-  /** `prices` replace those of the manifests. */
-  constructor(prices: ReadonlyMap<string, number> = new Map()) {
+  /** `prices` replace those of the manifests. `aliases` are further names for models, such as other vendors'. */
+  constructor(
+    prices: ReadonlyMap<string, number> = new Map(),
+    private readonly aliases: ReadonlyMap<string, string> = new Map(),
+  ) {
     const manifests = readdirSync(MANIFESTS)
       .filter((name) => name.endsWith('.json'))
       .sort()
@@ -28,10 +31,8 @@ export class Catalogue {
     this.models = manifests
       .filter(isSpeechModel)
       .map((model) => ({ ...model, pricePerMinute: prices.get(model.id) ?? model.pricePerMinute }));
-    const ids = this.models.map(({ id }) => id);
-    const unknown = [...prices.keys()].find((id) => !ids.includes(id));
-    if (unknown)
-      throw new Error(`SYRINX_PRICES must name models among ${ids.join(', ')}, but names ${quote(unknown)}.`);
+    this.requireKnown('SYRINX_PRICES', prices.keys());
+    this.requireKnown('SYRINX_MODEL_ALIASES', aliases.values());
   }
 
   get all(): (Manifest | Aid)[] {
@@ -41,7 +42,8 @@ export class Catalogue {
   /** The model with this id, among those of `task` if one is given. */
   find(id: string, task?: Task): Manifest {
     const candidates = this.models.filter((model) => task === undefined || model.task === task);
-    const model = candidates.find((candidate) => candidate.id === id);
+    const meant = this.aliases.get(id) ?? id;
+    const model = candidates.find((candidate) => candidate.id === meant);
     if (model) return model;
     const valid = candidates.map((candidate) => candidate.id).join(', ');
     throw new ServiceError('validation_error', `The model ${quote(id)} is not available. Use one of: ${valid}.`);
@@ -53,5 +55,11 @@ export class Catalogue {
     const model = this.models.find((candidate) => candidate.task === task && candidate.default);
     if (!model) throw new ServiceError('service_unavailable', `No default ${task} model is configured.`);
     return model;
+  }
+
+  private requireKnown(setting: string, named: Iterable<string>): void {
+    const ids = this.models.map(({ id }) => id);
+    const unknown = [...named].find((id) => !ids.includes(id));
+    if (unknown) throw new Error(`${setting} must name models among ${ids.join(', ')}, but names ${quote(unknown)}.`);
   }
 }

@@ -7,8 +7,8 @@ import { ServiceError } from '../errors.js';
 import type { Context, Services } from './context.js';
 import { reportLimits } from './limit-headers.js';
 
-function arrivalOf(ctx: Context, { runtime }: Services, scope?: Scope): Arrival {
-  const key = /^Bearer +(\S+)$/i.exec(ctx.get('Authorization'))?.[1];
+export function arrivalOf(ctx: Context, { runtime }: Services, scope?: Scope): Arrival {
+  const key = ctx.state.dialect?.findKey?.(ctx) ?? /^Bearer +(\S+)$/i.exec(ctx.get('Authorization'))?.[1];
   if (key === undefined) {
     throw new ServiceError('unauthorized', 'Send your API key in the header "Authorization: Bearer <key>".');
   }

@@ -1,9 +1,12 @@
+import cors from '@koa/cors';
 import Router from '@koa/router';
 import Koa from 'koa';
-import { answerErrors } from '../adapters/native/errors.js';
+import { NATIVE } from '../adapters/native/errors.js';
 import { ROUTES } from '../adapters/routes.js';
 import { ServiceError } from '../errors.js';
+import { answerErrors } from './answer-errors.js';
 import type { Context, RequestState, Services } from './context.js';
+import { LIMIT_HEADERS } from './limit-headers.js';
 import { logRequests } from './request-log.js';
 
 function refuseUnknownRoute(ctx: Context): never {
@@ -13,13 +16,33 @@ function refuseUnknownRoute(ctx: Context): never {
   throw new ServiceError('method_not_allowed', `This route takes ${allowed}, not ${ctx.method}.`);
 }
 
+const EXPOSED_HEADERS = [
+  ...LIMIT_HEADERS,
+  ...['X-Request-Id', 'Retry-After', 'X-Should-Retry', 'X-Duration-S', 'X-Latency-Ms'],
+  ...['X-Sample-Rate', 'X-Audio-Format', 'X-Audio-Lost-S'],
+];
+
+/** Keys travel in headers that a page must set itself, so no credentials are allowed. */
+function allowOrigins(origins: readonly string[]) {
+  const origin = (ctx: Koa.Context) =>
+    origins.find((allowed) => allowed === '*' || allowed === ctx.get('Origin')) ?? '';
+  return cors({ origin, exposeHeaders: EXPOSED_HEADERS, maxAge: 600 });
+}
+
 export function createApp(services: Services): Koa<RequestState> {
   const router = new Router<RequestState>();
-  for (const { path, method, serve } of ROUTES) router.register(path, [method], (ctx: Context) => serve(ctx, services));
+  for (const { path, method, dialect, serve } of ROUTES) {
+    router.register(path, [method], (ctx: Context) => {
+      ctx.state.dialect = dialect;
+      return serve(ctx, services);
+    });
+  }
 
   const app = new Koa<RequestState>();
   app.use(logRequests(services.log));
-  app.use(answerErrors);
+  const { corsOrigins } = services.runtime.settings;
+  if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
+  app.use(answerErrors(NATIVE));
   app.use(router.routes());
   app.use(refuseUnknownRoute);
   // Only broken connections come here. A parser's error carries the raw request, so the code alone is logged.

@@ -1,14 +1,16 @@
+import { ServiceError } from '../errors.js';
 import type { Context } from './context.js';
 
-/** A body without the structure that its route needs, as opposed to one with a value that is out of range. */
-export class MalformedBodyError extends Error {
-  override readonly name = 'MalformedBodyError';
+const FAULTS_IN_MESSAGE = 5;
 
+/** A body without the structure that its route needs, as opposed to one with a value that is out of range. */
+export class MalformedBodyError extends ServiceError {
   constructor(
     readonly faults: { path: string[]; message: string; kind: string }[],
     readonly part: 'body' | 'query' = 'body',
   ) {
-    super(faults.map((fault) => fault.message).join(' '));
+    const described = faults.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+    super('validation_error', described.slice(0, FAULTS_IN_MESSAGE).join(' '));
   }
 
   static of(kind: string, message: string): MalformedBodyError {

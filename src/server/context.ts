@@ -7,6 +7,8 @@ import type { Pass } from '../admission/limiter.js';
 import type { Archive } from '../history/archive.js';
 import type { Runtime } from '../speech/runtime.js';
 import type { Store } from '../store/store.js';
+import type { Connections } from './connections.js';
+import type { Dialect } from './dialect.js';
 
 /** What the routes of every adapter work with. */
 export interface Services {
@@ -15,6 +17,7 @@ export interface Services {
   authenticator: Authenticator;
   store: Store;
   archive: Archive;
+  connections: Connections;
   log: Logger;
   /** Throws until the default models are loaded. */
   requireReady: () => void;
@@ -23,6 +26,8 @@ export interface Services {
 export interface RequestState {
   requestId: string;
   startedAtMs: number;
+  /** Left out on the native routes. */
+  dialect?: Dialect;
   caller?: Caller;
   pass?: Pick<Pass, 'standing'>;
   /** Why the request failed, for the log. */

@@ -29,14 +29,14 @@ function createParser(ctx: Context): busboy.Busboy {
 }
 
 /**
- * Reads a multipart form into its text fields and, under `file`, one Upload. The upload stays in memory, which the
- * ticket holds. Any other kind of body gives no fields.
+ * Reads a multipart form into its text fields and, under `file`, one Upload. A name that ends in `[]` gives a list.
+ * The upload stays in memory, which the ticket holds. Any other kind of body gives no fields.
  */
 export async function readForm(
   ctx: Context,
   ticket: Ticket,
   { maxUploadBytes, stallSeconds }: Settings,
-): Promise<Record<string, string | Upload>> {
+): Promise<Record<string, string | string[] | Upload>> {
   if (!ctx.is('multipart/form-data')) return {};
   const tooLarge = () =>
     new ServiceError('validation_error', `The file is larger than ${maxUploadBytes / MEGABYTE} MB.`, { status: 413 });
@@ -44,12 +44,15 @@ export async function readForm(
   const declaredBytes = ctx.request.length as number | undefined;
   if (declaredBytes !== undefined && declaredBytes <= maxBytes) ticket.holdMemory(declaredBytes);
 
-  const fields = new Map<string, string | Upload>();
+  const fields = new Map<string, string | string[] | Upload>();
   const parser = createParser(ctx);
   let hasFile = false;
   let refusal: Error | undefined;
 
-  parser.on('field', (name, value) => fields.set(name, value));
+  parser.on('field', (name, value) => {
+    const earlier = fields.get(name);
+    fields.set(name, name.endsWith('[]') ? [...(Array.isArray(earlier) ? earlier : []), value] : value);
+  });
   parser.on('file', (name, stream, { filename = '' }: { filename?: string }) => {
     // The parser reports the same error itself.
     stream.on('error', () => undefined);

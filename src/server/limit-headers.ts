@@ -1,6 +1,10 @@
 import type { Gauge } from '../admission/windows.js';
 import type { Context } from './context.js';
 
+export const LIMIT_HEADERS = ['', '-Units'].flatMap((suffix) =>
+  ['Limit', 'Remaining', 'Reset'].map((name) => `X-RateLimit-${name}${suffix}`),
+);
+
 function report(ctx: Context, suffix: string, gauge: Gauge | undefined): void {
   if (!gauge) return;
   ctx.set(`X-RateLimit-Limit${suffix}`, String(gauge.limit));

@@ -1,47 +1,113 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { readFileSync } from 'node:fs';
+import { createServer, IncomingMessage, ServerResponse } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { type AddressInfo, isIPv6, type Server, type Socket } from 'node:net';
+import { systemReason } from '../errors.js';
 import type { Settings } from '../settings.js';
 
-export interface HttpListener {
-  /** Where a client on this machine reaches the service. */
+export interface Listener {
+  /** Where a client on this machine reaches it. */
   url: string;
-  /** Takes no more connections, and gives the requests in progress `shutdownSeconds` to finish. */
+  /** Takes no more connections, and resolves when those that it has are closed. */
   close(): Promise<void>;
 }
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
 
 /** Longer than the 60 s for which load balancers commonly keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 75_000;
 /** For a whole upload on a slow link. One that stalls is cut off much sooner. */
 const REQUEST_TIMEOUT_MS = 30 * 60_000;
+export const SWEEP_MS = 50;
 
-function urlOf({ address, port }: AddressInfo): string {
-  const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+/**
+ * Node hands over the connection of any request that offers an upgrade, and reads no body from it. Java's client and
+ * `curl --http2` offer h2c with ordinary requests, so this admits to no offer but that of a WebSocket.
+ */
+export class Request extends IncomingMessage {
+  declare private offersUpgrade: boolean | null;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade === true && this.method === 'GET' && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(value: boolean | null) {
+    this.offersUpgrade = value;
+  }
 }
 
-export async function listen(
-  handle: (request: IncomingMessage, response: ServerResponse) => unknown,
-  { host, port, shutdownSeconds }: Settings,
-): Promise<HttpListener> {
-  const options = { noDelay: true, keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: REQUEST_TIMEOUT_MS };
-  const server = createServer(options, handle).on('checkContinue', handle);
+/** An upgrade takes the path of any request, so that it is routed, refused and logged in the same way. */
+function handleUpgrade(handle: Handler, request: IncomingMessage, socket: Socket, head: Buffer): void {
+  // The server no longer listens to this socket. Its end shows as "close".
+  socket.on('error', () => undefined).unshift(head);
+  const response = new ServerResponse(request);
+  response.shouldKeepAlive = false;
+  try {
+    response.assignSocket(socket);
+  } catch {
+    // The upgrade came before the reply to an earlier request.
+    socket.destroy();
+    return;
+  }
+  response.on('finish', () => {
+    socket.destroySoon();
+  });
+  handle(request, response);
+}
+
+/** Starts a server, and gives its address. `settings` names those to change if that fails. */
+export async function bind(server: Server, scheme: string, host: string, port: number, settings: string) {
   try {
     await once(server.listen(port, host), 'listening');
   } catch (cause) {
-    const reason = (cause as Error).message;
-    throw new Error(`Could not listen on ${host}:${port} (${reason}). Change SYRINX_HOST or SYRINX_PORT.`, { cause });
+    throw new Error(`Could not listen on ${host}:${port} (${(cause as Error).message}). Change ${settings}.`, {
+      cause,
+    });
   }
+  const { address, port: boundPort } = server.address() as AddressInfo;
+  const local = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
+  return { address, url: `${scheme}://${isIPv6(local) ? `[${local}]` : local}:${boundPort}` };
+}
 
+const OPTIONS = {
+  IncomingMessage: Request,
+  noDelay: true,
+  keepAliveTimeout: KEEP_ALIVE_MS,
+  requestTimeout: REQUEST_TIMEOUT_MS,
+};
+
+function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls']>) {
+  try {
+    return createSecureServer({ ...OPTIONS, cert: readFileSync(certificateFile), key: readFileSync(keyFile) });
+  } catch (cause) {
+    const files = `${certificateFile} (SYRINX_TLS_CERT_FILE) and ${keyFile} (SYRINX_TLS_KEY_FILE)`;
+    throw new Error(`Could not serve TLS from ${files}: ${systemReason(cause)}.`, { cause });
+  }
+}
+
+/** Serves HTTP, or with `tls` HTTPS. On closing, the requests in progress get `shutdownSeconds` to finish. */
+export async function listen(handle: Handler, settings: Settings, tls?: Settings['tls']): Promise<Listener> {
+  const server = tls ? createTlsServer(tls) : createServer(OPTIONS);
+  server.on('request', handle).on('checkContinue', handle);
+  server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
+    handleUpgrade(handle, request, socket, head);
+  });
+  // Unlike the server's own list, this holds those that are still in their TLS handshake.
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+
+  const names = `SYRINX_HOST or ${tls?.port === undefined ? 'SYRINX_PORT' : 'SYRINX_TLS_PORT'}`;
+  const { url } = await bind(server, tls ? 'https' : 'http', settings.host, tls?.port ?? settings.port, names);
   return {
-    url: urlOf(server.address() as AddressInfo),
+    url,
     async close() {
-      const deadline = performance.now() + shutdownSeconds * 1000;
+      const deadline = performance.now() + settings.shutdownSeconds * 1000;
       // A kept-alive connection outlasts its last reply, and would hold up the close.
       const sweep = setInterval(() => {
         if (performance.now() < deadline) server.closeIdleConnections();
-        else server.closeAllConnections();
-      }, 50);
+        else for (const socket of sockets) socket.destroy();
+      }, SWEEP_MS);
       await once(server.close(), 'close');
       clearInterval(sweep);
     },

@@ -7,7 +7,7 @@ import type { Settings } from '../settings.js';
 import { Runtime } from '../speech/runtime.js';
 import { openStore, type Store } from '../store/store.js';
 import { createApp } from './app.js';
-import { type HttpListener, listen } from './listener.js';
+import { listen, type Listener } from './listener.js';
 import { startServices } from './services.js';
 import { welcomeOwner } from './welcome.js';
 
@@ -30,15 +30,25 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
 
   let store: Store | undefined;
   let services: Awaited<ReturnType<typeof startServices>> | undefined;
-  let listener: HttpListener | undefined;
+  const listeners: Listener[] = [];
+  const started = (listener: Listener) => {
+    listeners.push(listener);
+    return listener.url;
+  };
   try {
     store = await openStore(settings.dataDirectory);
     const owner = await manageAsOwner(store, settings, 'service');
     services = await startServices(store, runtime, log, requireReady);
-    listener = await listen(createApp(services).callback(), settings);
-    const { url } = listener;
+    const handle = createApp(services).callback();
+    // TLS has the main port, unless it has been given one of its own.
+    const ownTls = settings.tls?.port === undefined ? undefined : settings.tls;
+    const url = started(await listen(handle, settings, ownTls ? undefined : settings.tls));
+    const tls_url = ownTls && started(await listen(handle, settings, ownTls));
     await issueOwnerKeyOnce(owner, (key) => welcomeOwner(key, url, settings.dataDirectory));
-    log.info({ url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } }, 'listening');
+    log.info(
+      { url, tls_url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } },
+      'listening',
+    );
 
     await runtime.library.setUp(runtime.catalogue.all, { signal: stop, onProgress }, onFault);
     for (const model of runtime.catalogue.models) {
@@ -53,7 +63,10 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
   } catch (error) {
     if (!stop.aborted) throw error;
   } finally {
-    await listener?.close();
+    await Promise.all([
+      ...listeners.map((listener) => listener.close()),
+      services?.connections.close(settings.shutdownSeconds),
+    ]);
     await services?.close();
     await Promise.all([runtime.close(), store?.destroy()]);
   }

@@ -9,6 +9,7 @@ import { repeat } from '../repeat.js';
 import type { Runtime } from '../speech/runtime.js';
 import type { Store } from '../store/store.js';
 import { MINUTE_MS } from '../time.js';
+import { Connections } from './connections.js';
 import type { Services } from './context.js';
 
 const SAVE_COUNTS_MS = 2000;
@@ -47,5 +48,15 @@ export async function startServices(
     await Promise.all([orphanRemoval, archive.drain(), ...stops.map((stop) => stop())]);
     await limiter.save().catch(report);
   }
-  return { runtime, store, admission, authenticator, archive, log, requireReady, close };
+  return {
+    runtime,
+    store,
+    admission,
+    authenticator,
+    archive,
+    connections: new Connections(),
+    log,
+    requireReady,
+    close,
+  };
 }

@@ -33,7 +33,7 @@ export class Runtime {
     readonly settings: Settings,
     readonly options: RuntimeOptions = {},
   ) {
-    this.catalogue = new Catalogue(settings.prices);
+    this.catalogue = new Catalogue(settings.prices, settings.modelAliases);
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import test from 'ava';
 import fc from 'fast-check';
-import { encodeFile, encodeStream, OUTPUT_FORMATS } from '../../dist/audio/encoder.js';
-import { loadAddon } from '../../dist/engine/addon.js';
+import { encodeFile, encodeStream, openEncoder, OUTPUT_FORMATS } from '../../dist/audio/encoder.js';
 import { joined, levelOf, likeness, probe, samplesOf, speech, tone } from '../support/audio.js';
 import { decode, near } from '../support/decoding.js';
 
@@ -40,7 +39,7 @@ for (const format of OUTPUT_FORMATS) {
   for (const [delivery, encode] of Object.entries(ENCODERS)) {
     test(`${delivery} ${format} holds all of the audio`, async (t) => {
       const bytes = await encode(inPieces(words), format);
-      const raw = format === 'pcm' || (format === 'wav' && delivery === 'streamed');
+      const raw = format === 'pcm';
       const decoded = raw
         ? Float32Array.from(integersOf(bytes), (value) => value / 32768)
         : await samplesOf(bytes, RATE);
@@ -137,13 +136,12 @@ test("an abort, or the source's own error, ends the work", async (t) => {
 });
 
 test('misuse of the native encoder is an error', async (t) => {
-  const { Encoder } = loadAddon();
-  t.throws(() => new Encoder(), { instanceOf: TypeError });
-  await t.throwsAsync(new Encoder('wma', RATE, true).finish(), { message: /Unknown audio format/ });
-  await t.throwsAsync(new Encoder('mp3', -1, true).finish(), { message: /open the encoder/ });
+  t.throws(() => openEncoder(), { message: /string was expected/ });
+  await t.throwsAsync(openEncoder('wma', true).finish(), { message: /Unknown audio format/ });
+  await t.throwsAsync(openEncoder('mp3', true, { sampleRate: 1234 }).finish(), { message: /open the encoder/ });
 
-  const encoder = new Encoder('aac', RATE, true);
-  t.throws(() => encoder.write(new Int16Array(4)), { instanceOf: TypeError });
+  const encoder = openEncoder('aac', true);
+  t.throws(() => encoder.write(new Int16Array(4)), { message: /Float32Array/ });
   const writing = encoder.write(words);
   t.throws(() => encoder.finish(), { message: /busy/ });
   encoder.close();

@@ -207,7 +207,8 @@ test.serial('the OpenAPI document describes what the routes take and give', asyn
   const [entry] = await historyOf(owner, 1);
   const { key_id } = await owner.call('GET /v1/account');
   for (const { path, responses } of operations().filter(({ method }) => method === 'GET')) {
-    const id = path.includes('history') ? entry.id : path.includes('organisations') ? 'org_owner' : key_id;
+    const ids = { history: entry.id, organisations: 'org_owner', models: 'kokoro-82m-v1' };
+    const id = Object.entries(ids).find(([kind]) => path.includes(kind))?.[1] ?? key_id;
     const response = await succeeded(service.fetch(path.replace('{id}', id)));
     const { schema } = responses[200].content[response.headers.get('content-type').split(';')[0]];
     if (schema) t.is(z.fromJSONSchema(schema).safeParse(await response.json()).error, undefined, path);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Catalogue } from '../../models/catalogue.js';
+import type { Manifest } from '../../models/manifest.js';
 import { discoveryRoute } from '../route.js';
 
 export const listOf = <T extends z.ZodType>(item: T) => z.object({ object: z.string(), data: z.array(item) });
 
-const modelSchema = z.object({
+export const modelSchema = z.object({
   id: z.string(),
   object: z.string(),
   created: z.int(),
@@ -20,9 +20,9 @@ const modelSchema = z.object({
   credit: z.string(),
 });
 
-/** The body of GET /v1/models: the list that SDKs expect, with the catalogue's columns added. */
-function listModels({ models }: Catalogue) {
-  const data = models.map((model) => ({
+/** The fields that SDKs expect, with the catalogue's columns added. */
+export function describeModel(model: Manifest) {
+  return {
     id: model.id,
     object: 'model',
     created: Date.parse(model.released) / 1000,
@@ -36,13 +36,12 @@ function listModels({ models }: Catalogue) {
     languages: model.languages,
     licence: model.licence,
     credit: model.credit,
-  }));
-  return { object: 'list', data };
+  };
 }
 
 export const discoveryRoutes = [
   discoveryRoute(
     { id: 'listModels', summary: 'List the models', method: 'GET', path: '/v1/models', reply: listOf(modelSchema) },
-    ({ runtime }) => listModels(runtime.catalogue),
+    ({ runtime }) => ({ object: 'list', data: runtime.catalogue.models.map(describeModel) }),
   ),
 ];

@@ -1,0 +1,211 @@
+import { setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
+import type { Caller } from '../accounts/caller.js';
+import type { Scope } from '../accounts/keys.js';
+import type { Arrival, Seat } from '../admission/admission.js';
+import type { Ticket } from '../admission/ticket.js';
+import { ServiceError } from '../errors.js';
+import { newId } from '../ids.js';
+import type { Manifest } from '../models/manifest.js';
+import { toServiceError } from '../speech/failures.js';
+import type { Services } from './context.js';
+
+/** Why the service ends a connection. */
+export type Ending = 'finished' | 'leaving' | 'refused' | 'failed';
+
+/** How one protocol's messages travel. */
+export interface Wire<Message> {
+  /** For the log. */
+  route: string;
+  socket: Socket;
+  /** Calls back once the kernel has the message. */
+  write(message: Message, done: (error?: Error | null) => void): void;
+  close(ending: Ending): void;
+  wordError(error: ServiceError): Message;
+}
+
+/** With this many messages unsent, no more are read. */
+const MAX_UNSENT = 256;
+/** For the last messages and the peer's goodbye. */
+const CLOSING_MS = 5000;
+const KEEP_ALIVE_MS = 60_000;
+
+/** An admitted socket, of any protocol. It sends messages in order, and admits the work that is asked for on it. */
+export class Connection<Message = object> {
+  /** Aborts when the socket has closed. */
+  readonly gone: AbortSignal;
+  readonly caller: Caller;
+  /** Whether it has had work taken on, after which it counts as a running call. */
+  isEstablished = false;
+  private readonly tickets = new Set<Ticket>();
+  private writes = Promise.resolve();
+  private unsent = 0;
+  private isClosing = false;
+
+  /** The socket must be open. The seat is released when it closes. */
+  constructor(
+    readonly services: Services,
+    private readonly wire: Wire<Message>,
+    private readonly arrival: Arrival,
+    { caller, lost, release }: Seat,
+  ) {
+    const { socket } = wire;
+    const closure = new AbortController();
+    this.gone = closure.signal;
+    setMaxListeners(0, this.gone);
+    this.caller = caller;
+    services.connections.add(this);
+    socket.setKeepAlive(true, KEEP_ALIVE_MS);
+    socket.setTimeout(services.runtime.settings.socketIdleSeconds * 1000, () => {
+      this.close('leaving');
+    });
+    socket.once('close', () => {
+      this.stopWork();
+      closure.abort();
+      release();
+      services.connections.delete(this);
+    });
+    const refuse = () => {
+      this.fail(lost.reason);
+    };
+    if (lost.aborted) refuse();
+    else lost.addEventListener('abort', refuse);
+  }
+
+  get id(): string {
+    return this.arrival.requestId;
+  }
+
+  get socket(): Socket {
+    return this.wire.socket;
+  }
+
+  get isOpen(): boolean {
+    return !this.isClosing;
+  }
+
+  get isBusy(): boolean {
+    return this.tickets.size > 0 || this.isCongested;
+  }
+
+  /** Whether a message is waiting for room in the kernel's buffer. */
+  get isCongested(): boolean {
+    return this.unsent > 0;
+  }
+
+  /** Queues a message. */
+  post(message: Message): void {
+    void this.enqueue(message);
+  }
+
+  /** Resolves once the kernel has the message, or rejects when `signal` aborts. A ticket's does if the socket closes. */
+  send(message: Message, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const abort = () => {
+        reject(signal.reason as Error);
+      };
+      signal.addEventListener('abort', abort);
+      void this.enqueue(message, signal).then((isSent) => {
+        if (!isSent) return;
+        signal.removeEventListener('abort', abort);
+        resolve();
+      });
+    });
+  }
+
+  /** Hands the peer's messages to `handle`, one at a time. One that it refuses gets an error, and the next is read. */
+  async read<T>(messages: AsyncIterable<T>, handle: (message: T) => Promise<void> | void): Promise<void> {
+    for await (const message of messages) {
+      if (this.isClosing) continue;
+      try {
+        await handle(message);
+      } catch (thrown) {
+        this.post(this.wire.wordError(this.explain(thrown)));
+      }
+      if (this.unsent >= MAX_UNSENT) await this.writes;
+    }
+    this.close('finished');
+  }
+
+  /** Runs one request, with a ticket that closes when the connection does. It fails only with a ServiceError. */
+  async admit(scope: Scope, work: (ticket: Ticket) => Promise<void>, requestId = newId('req')): Promise<void> {
+    const startedAtMs = performance.now();
+    let failure: ServiceError | undefined;
+    try {
+      await this.services.admission.admit({ ...this.arrival, requestId, scope }, async (ticket) => {
+        this.tickets.add(ticket);
+        if (this.isClosing) ticket.close();
+        await work(ticket).finally(() => this.tickets.delete(ticket));
+      });
+    } catch (thrown) {
+      failure = this.explain(thrown, requestId);
+      throw failure;
+    } finally {
+      const ms = Math.round(performance.now() - startedAtMs);
+      const request = { request_id: requestId, socket_id: this.id, route: this.wire.route, key_id: this.caller.keyId };
+      this.services.log.info({ ...request, status: failure?.status ?? 200, ms, code: failure?.code }, 'socket request');
+    }
+  }
+
+  /** Counts a further utterance as a request, or refuses it. */
+  recount(model: Manifest): Promise<void> {
+    return this.services.admission.recount({ ...this.arrival, scope: 'stt' }, model);
+  }
+
+  /** What the peer may be told of a failure. The cause of one that is ours goes to the log. */
+  explain(thrown: unknown, requestId = this.id): ServiceError {
+    if (thrown instanceof ServiceError) return thrown;
+    if ((thrown as Error).name === 'AbortError') {
+      return new ServiceError('conflict', 'The work was cancelled, or its result was not read in time.', {
+        status: 408,
+      });
+    }
+    const error = toServiceError(thrown);
+    if (error.cause) this.services.log.error({ request_id: requestId, code: error.code, err: error.cause }, 'failure');
+    return error;
+  }
+
+  /** Says why the connection cannot go on, and closes it. */
+  fail(thrown: unknown): void {
+    const error = this.explain(thrown);
+    this.post(this.wire.wordError(error));
+    this.close(error.status < 500 ? 'refused' : 'failed');
+  }
+
+  /** Stops the work in progress, and closes after the messages that are queued. */
+  close(ending: Ending): void {
+    if (this.isClosing) return;
+    this.stopWork();
+    const deadline = setTimeout(() => this.socket.destroy(), CLOSING_MS).unref();
+    this.gone.addEventListener('abort', () => {
+      clearTimeout(deadline);
+    });
+    void this.writes.then(() => {
+      this.wire.close(ending);
+    });
+  }
+
+  private stopWork(): void {
+    this.isClosing = true;
+    for (const ticket of this.tickets) ticket.close();
+  }
+
+  /** One write at a time, so that the socket's count of bytes says where each ended. Gives whether it was made. */
+  private enqueue(message: Message, signal?: AbortSignal): Promise<boolean> {
+    if (this.isClosing) return Promise.resolve(false);
+    this.unsent++;
+    const write = (resolve: (isSent: boolean) => void) => {
+      if (signal?.aborted || this.socket.destroyed) resolve(false);
+      else
+        this.wire.write(message, (error) => {
+          resolve(!error && !this.socket.destroyed);
+        });
+    };
+    const sent = this.writes.then(() => new Promise(write));
+    this.writes = sent.then(() => {
+      this.unsent--;
+    });
+    return sent;
+  }
+}
