@@ -8,5 +8,6 @@ export function setUp({ developer, models }) {
   installNpmPackages();
   buildNative({ developer });
   buildTypeScript();
+  if (models && developer) run(process.execPath, ['scripts/test-models.js']);
   if (models) run(process.execPath, ['bin/syrinx.js', 'models', 'pull']);
 }

@@ -24,6 +24,7 @@ const TEST_PACKAGES = [
   'doctest-dev',
   'clang-format',
   'pyflakes3',
+  'python3-pip', // fetches the tests' copies of two models
   'curl',
   'ffmpeg',
   'espeak-ng',

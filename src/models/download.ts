@@ -23,7 +23,7 @@ async function fetchFrom(offset: number, { url, path, size, signal, onBytes }: D
   const { statusCode, body } = await request(url, { dispatcher, headers, signal });
   if (statusCode !== 200 && statusCode !== 206) {
     await body.dump();
-    throw new Error(`the hub answered ${statusCode} for ${url}`);
+    throw new Error(`the server answered ${statusCode} for ${url}`);
   }
   // A server that ignores the range sends the whole file again.
   let bytes = statusCode === 206 ? offset : 0;

@@ -11,6 +11,7 @@ const files = z.array(fileSchema).nonempty();
 
 const sourceSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('hub'), repository: z.string(), revision: z.hash('sha1'), files }),
+  z.strictObject({ type: z.literal('url'), folder: z.url({ protocol: /^https$/ }), files }),
   z.strictObject({ type: z.literal('npm'), package: z.string(), files }),
 ]);
 

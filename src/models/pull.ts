@@ -50,8 +50,10 @@ async function fetchFiles({ model, directory, hubUrl, signal, onProgress }: Pull
     }
     for (const file of files) {
       const path = join(staging, file.path);
-      if (source.type === 'hub') {
-        const url = `${hubUrl}/${source.repository}/resolve/${source.revision}/${file.path}`;
+      if (source.type !== 'npm') {
+        const folder =
+          source.type === 'url' ? source.folder : `${hubUrl}/${source.repository}/resolve/${source.revision}`;
+        const url = `${folder}/${file.path}`;
         await mkdir(dirname(path), { recursive: true });
         await download({ url, path, size: file.size, signal, onBytes: report });
       }

@@ -34,7 +34,7 @@ async function setUp(t, answer = sendFrom) {
   };
   const library = new ModelLibrary(settings);
   const folder = library.directoryOf(MODEL);
-  return { library, offsets, folder, path: join(folder, FILE.path), partial: join(folder, '.partial', FILE.path) };
+  return { library, hubUrl: settings.hubUrl, offsets, folder, path: join(folder, FILE.path), partial: join(folder, '.partial', FILE.path) };
 }
 
 function place(path, bytes) {
@@ -53,6 +53,13 @@ test('a pull reports rising progress and leaves only the files', async (t) => {
     fractions.toSorted((a, b) => a - b),
   );
   t.deepEqual([fractions[0], fractions.at(-1)], [0, 1]);
+});
+
+test('a file may come from an address of its own', async (t) => {
+  const { library, hubUrl, path } = await setUp(t);
+  const source = { type: 'url', folder: `${hubUrl}/maker/tiny/resolve/abc`, files: [FILE] };
+  await library.install({ id: MODEL.id, sources: [source] });
+  t.true(readFileSync(path).equals(WEIGHTS));
 });
 
 test('an interrupted pull leaves nothing in use, and the next resumes it', async (t) => {
