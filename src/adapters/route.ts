@@ -13,7 +13,7 @@ import { readForm } from '../server/form-body.js';
 import { readJson } from '../server/json-body.js';
 import { reportLimits } from '../server/limit-headers.js';
 import { type Frame, openWebSocket, requireUpgrade } from '../server/websocket.js';
-import { requireRoomForUpload } from '../speech/transcribe.js';
+import { requireRoomForUpload } from '../transcription/transcribe.js';
 import { parseFields } from './fields.js';
 
 /** What a route takes and gives. The same schemas check its requests and write its part of the OpenAPI document. */

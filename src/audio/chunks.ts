@@ -23,7 +23,10 @@ const SILENCE = 1e-5;
 const UNUSUAL_CUT_GAIN = 4;
 
 /** Covers the audio with chunks of up to 30 s, cut in its best pauses. */
-export function planChunks({ samples, framePowers }: Pick<DecodedAudio, 'samples' | 'framePowers'>): Chunk[] {
+export function planChunks({
+  samples,
+  framePowers,
+}: { samples: { length: number } } & Pick<DecodedAudio, 'framePowers'>): Chunk[] {
   const chunks: Chunk[] = [];
   let start = 0;
   while (framePowers.length - start > LONGEST) {

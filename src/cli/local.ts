@@ -3,18 +3,28 @@ import { createCapacity } from '../admission/capacity.js';
 import { Ticket } from '../admission/ticket.js';
 import { readSettings } from '../settings.js';
 import { Runtime } from '../speech/runtime.js';
+import { showProgress } from './progress.js';
 
 const LOCAL_CALLER = { keyId: 'local', organisationId: 'local' };
 
-/** Runs one request in this process, with no server, key or database. */
-export async function runLocally(request: (runtime: Runtime, ticket: Ticket) => Promise<void>): Promise<void> {
-  const settings = readSettings();
-  const runtime = new Runtime(settings);
+export async function withTicket<T>({ settings }: Runtime, request: (ticket: Ticket) => Promise<T>): Promise<T> {
   const ticket = new Ticket(LOCAL_CALLER, createCapacity(settings), NO_BILL);
   try {
-    await request(runtime, ticket);
+    return await request(ticket);
   } finally {
     ticket.close();
+  }
+}
+
+/** Runs speech work in this process, with no server, key or database. */
+export async function runLocally(work: (runtime: Runtime, ticket: Ticket) => Promise<void>): Promise<void> {
+  const onFault = (fault: unknown) => {
+    console.error((fault as Error).message);
+  };
+  const runtime = new Runtime(readSettings(), { onProgress: showProgress(), onFault });
+  try {
+    await withTicket(runtime, (ticket) => work(runtime, ticket));
+  } finally {
     await runtime.close();
   }
 }

@@ -33,13 +33,20 @@ program
 
 program
   .command('transcribe')
-  .description('turn an audio file into text')
-  .argument('<file>', 'WAV, MP3, M4A, FLAC, Ogg, Opus or WebM, or - for stdin')
-  .option('--json', 'add the language, duration and confidence')
+  .description('turn audio files into text')
+  .argument('<file...>', 'WAV, MP3, M4A, FLAC, Ogg, Opus or WebM, or - for stdin')
+  .option('-f, --format <format>', "text, json, srt or vtt (default: the output's extension, or text)")
+  .option('-o, --output <path>', 'the file to write, or a folder for one file each (default: stdout)')
   .option('-l, --language <tag>', 'a BCP 47 tag (default: detected)')
   .option('-m, --model <id>', 'an STT model')
-  .action(async (file: string, options: TranscribeOptions) =>
-    (await import('./transcribe.js')).transcribeFile(file, options),
+  .option('--diarize', 'tell the speakers apart')
+  .option('--denoise', 'remove noise first')
+  .option('--language-tags', 'find the language of each segment')
+  .option('--vocabulary <terms>', 'names and terms to favour, with commas between them')
+  .option('--prompt <text>', 'for Whisper: text that came before the recording')
+  .option('--translate', 'write English, whatever is spoken')
+  .action(async (files: string[], options: TranscribeOptions) =>
+    (await import('./transcribe.js')).transcribeFiles(files, options),
   );
 
 program.command('voices').description('list the voices').action(listVoices);

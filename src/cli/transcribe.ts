@@ -1,24 +1,139 @@
-import { describeTranscript } from '../adapters/native/transcript.js';
-import { transcribe } from '../speech/transcribe.js';
-import { readInput } from './files.js';
-import { runLocally } from './local.js';
+import { mkdir, stat } from 'node:fs/promises';
+import { extname, join, parse, resolve } from 'node:path';
+import {
+  describeSkipped,
+  describeTranscript,
+  splitTerms,
+  TEXT_FORMATS,
+  TRANSCRIPT_FORMATS,
+  type TranscriptFormat,
+} from '../adapters/native/transcript.js';
+import { quote } from '../errors.js';
+import type { Runtime } from '../speech/runtime.js';
+import { wishesOf } from '../transcription/listener.js';
+import { transcribe } from '../transcription/transcribe.js';
+import { FEATURES } from '../transcription/types.js';
+import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
+import { runLocally, withTicket } from './local.js';
 import { showProgress } from './progress.js';
 
 export interface TranscribeOptions {
-  json?: boolean;
+  format?: string;
+  output?: string;
   model?: string;
   language?: string;
+  diarize?: boolean;
+  denoise?: boolean;
+  languageTags?: boolean;
+  vocabulary?: string;
+  prompt?: string;
+  translate?: boolean;
 }
 
-export async function transcribeFile(path: string, { json, model, language }: TranscribeOptions): Promise<void> {
-  const file = await readInput(path);
-  await runLocally(async (runtime, ticket) => {
-    await runtime.load(runtime.catalogue.choose('stt', model), { onProgress: showProgress() });
-    const startedAtMs = performance.now();
-    const transcript = await transcribe(runtime, ticket, { file, model, language });
-    const latencyMs = Math.round(performance.now() - startedAtMs);
-    if (transcript.lostSeconds > 0)
-      console.error(`The file is damaged: ${transcript.lostSeconds.toFixed(1)} s are lost.`);
-    console.log(json ? JSON.stringify(describeTranscript(transcript, latencyMs)) : transcript.text);
+interface Errand {
+  input: string;
+  output: string;
+  format: TranscriptFormat;
+  /** Whether its transcript shares stdout with others. */
+  isShared: boolean;
+}
+
+const extensionOf = (format: TranscriptFormat) => `.${format === 'text' ? 'txt' : format}`;
+
+function chooseFormat({ format, output = '' }: TranscribeOptions): TranscriptFormat {
+  const given = format === undefined ? extname(output) : `.${format}`;
+  const found = TRANSCRIPT_FORMATS.find((known) => [`.${known}`, extensionOf(known)].includes(given.toLowerCase()));
+  if (found !== undefined || format === undefined) return found ?? 'text';
+  throw new Error(`--format must be one of ${TRANSCRIPT_FORMATS.join(', ')}, but is ${quote(format)}.`);
+}
+
+/** Says where each transcript goes, and fails now for any that could not go there. */
+async function planErrands(inputs: string[], options: TranscribeOptions): Promise<Errand[]> {
+  const { output = STANDARD_STREAM } = options;
+  const format = chooseFormat(options);
+  const isMany = inputs.length > 1;
+  if (output === STANDARD_STREAM) {
+    if (isMany && (format === 'srt' || format === 'vtt'))
+      throw new Error('Name a folder for the subtitles with --output.');
+    return inputs.map((input) => ({ input, output, format, isShared: isMany }));
+  }
+
+  const isFolder = isMany || output.endsWith('/') || (await stat(output).catch(() => undefined))?.isDirectory();
+  if (isFolder) await mkdir(output, { recursive: true });
+  const nameOf = (input: string) => (input === STANDARD_STREAM ? 'stdin' : parse(input).name) + extensionOf(format);
+  const errands = inputs.map((input) => ({
+    input,
+    output: isFolder ? join(output, nameOf(input)) : output,
+    format,
+    isShared: false,
+  }));
+  const taken = new Map(inputs.map((input) => [resolve(input), input]));
+  for (const errand of errands) {
+    const other = taken.get(resolve(errand.output));
+    if (other) throw new Error(`The transcript of ${errand.input} would overwrite ${other}.`);
+    taken.set(resolve(errand.output), `that of ${errand.input}`);
+    await requireWritable(errand.output);
+  }
+  return errands;
+}
+
+async function run(
+  runtime: Runtime,
+  errand: Errand,
+  options: TranscribeOptions,
+  onProgress: (fraction: number) => void,
+) {
+  const { input, output, format, isShared } = errand;
+  const { model, language, prompt, translate = false } = options;
+  const file = await readInput(input);
+  await runtime.load(runtime.catalogue.choose('stt', model), runtime.options);
+  const features = FEATURES.filter((feature) => options[feature === 'language_tags' ? 'languageTags' : feature]);
+  const request = {
+    file,
+    model,
+    language,
+    prompt,
+    translate,
+    features,
+    vocabulary: splitTerms(options.vocabulary),
+    onProgress,
+  };
+  const startedAtMs = performance.now();
+  const transcript = await withTicket(runtime, (ticket) => transcribe(runtime, ticket, request));
+  onProgress(1);
+
+  const { lostSeconds, skipped } = transcript;
+  if (lostSeconds > 0) console.error(`${input} is damaged: ${lostSeconds.toFixed(1)} s are lost.`);
+  if (skipped.length > 0) console.error(`${input}: ${describeSkipped(skipped)}`);
+  if (format !== 'json')
+    return writeOutput(output, (isShared ? `==> ${input} <==\n` : '') + TEXT_FORMATS[format].write(transcript));
+  const reply = describeTranscript(transcript, Math.round(performance.now() - startedAtMs), true);
+  return writeOutput(output, `${JSON.stringify(isShared ? { file: input, ...reply } : reply)}\n`);
+}
+
+/** A file that fails does not stop the others. */
+export async function transcribeFiles(inputs: string[], options: TranscribeOptions): Promise<void> {
+  const errands = await planErrands(inputs, options);
+  await runLocally(async (runtime) => {
+    // A mistyped option is reported once, and before any download.
+    wishesOf(runtime, runtime.catalogue.choose('stt', options.model), {
+      ...options,
+      vocabulary: splitTerms(options.vocabulary),
+    });
+    const progress = showProgress();
+    for (const [index, errand] of errands.entries()) {
+      const isMany = errands.length > 1;
+      const step = isMany ? `[${index + 1}/${errands.length}] ${errand.input}` : errand.input;
+      // One short file is done before there is anything to show.
+      let isShown = isMany;
+      const onProgress = (fraction: number) => {
+        if ((isShown ||= fraction < 1)) progress(step, fraction);
+      };
+      await run(runtime, errand, options, onProgress).catch((error: unknown) => {
+        if (!isMany) throw error;
+        console.error(`syrinx: ${errand.input}: ${(error as Error).message}`);
+        process.exitCode = 1;
+      });
+    }
   });
 }

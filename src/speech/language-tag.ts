@@ -1,7 +1,10 @@
 import { quote, ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 
-function parse(tag: string): Intl.Locale {
+/** Nothing if the choice is left to us. */
+export function parseLanguageTag(given = ''): Intl.Locale | undefined {
+  const tag = given.trim();
+  if (tag === '' || tag.toLowerCase() === 'auto') return undefined;
   try {
     return new Intl.Locale(tag.replaceAll('_', '-'));
   } catch {
@@ -10,13 +13,12 @@ function parse(tag: string): Intl.Locale {
 }
 
 /** The language that a caller asked for, in its canonical spelling, or nothing if the choice is left to us. */
-export function requestedLanguage(model: Manifest, given = ''): string | undefined {
-  const tag = given.trim();
-  if (tag === '' || tag.toLowerCase() === 'auto') return undefined;
-  const locale = parse(tag);
+export function requestedLanguage(model: Manifest, given?: string): string | undefined {
+  const locale = parseLanguageTag(given);
+  if (!locale) return undefined;
   if (model.languages.includes(locale.language)) return locale.baseName;
   throw new ServiceError(
     'validation_error',
-    `The model ${model.id} lacks the language ${quote(tag)}. It has: ${model.languages.join(', ')}.`,
+    `The model ${model.id} lacks the language ${quote(locale.baseName)}. It has: ${model.languages.join(', ')}.`,
   );
 }

@@ -1,9 +1,10 @@
 import test from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
-import { loadLanguageDetector } from '../../dist/speech/language-detector.js';
+import { languageDetectorFor } from '../../dist/transcription/language-detector.js';
 
-const { languages } = new Catalogue().choose('stt');
-const detect = await loadLanguageDetector(languages);
+const model = new Catalogue().choose('stt');
+const { languages } = model;
+const detect = await languageDetectorFor(model);
 
 const SENTENCES = {
   bg: 'Утре сутринта ще отидем на пазар с децата.',
@@ -41,7 +42,7 @@ test('each language of the model is told from one sentence', (t) => {
 });
 
 test('a lone ambiguous word is English, and no letters is undetermined', (t) => {
-  t.deepEqual(['No.', 'Okay.', 'Hello.', '', '42.'].map(detect), ['en', 'en', 'en', 'und', 'und']);
+  t.deepEqual(['No.', 'Okay.', 'Hello.', '', '42.'].map(detect), ['en', 'en', 'en', undefined, undefined]);
 });
 
 test('English wins a near tie, and a repeated word counts once', (t) => {

@@ -6,7 +6,7 @@ import { encodeFile } from '../../dist/audio/encoder.js';
 import { readSettings } from '../../dist/settings.js';
 import { Runtime } from '../../dist/speech/runtime.js';
 import { speak } from '../../dist/speech/speak.js';
-import { transcribe } from '../../dist/speech/transcribe.js';
+import { transcribe } from '../../dist/transcription/transcribe.js';
 import { until } from '../support/service.js';
 
 const CALLER = { keyId: 'key', organisationId: 'organisation' };
@@ -37,7 +37,7 @@ test.serial('a stream whose reader stalls gives up its place', async (t) => {
   });
 });
 
-test.serial('tokens are timed from the start of the file, in every chunk', async (t) => {
+test.serial('words are timed from the start of the file, in every chunk', async (t) => {
   const phrase = [];
   await withTicket(async (ticket) => {
     for await (const samples of await stream(ticket, 'Here is the marker.')) phrase.push(...samples);
@@ -47,8 +47,8 @@ test.serial('tokens are timed from the start of the file, in every chunk', async
   for (const start of starts) samples.set(phrase, start * 24_000);
   const { bytes } = await encodeFile([samples], 'wav');
 
-  const { tokens } = await withTicket((ticket) => transcribe(runtime, ticket, { file: bytes }));
-  const openers = tokens.filter(({ text }) => /^ h/i.test(text));
+  const { words } = await withTicket((ticket) => transcribe(runtime, ticket, { file: bytes }));
+  const openers = words.filter(({ text }) => /^ h/i.test(text));
   t.deepEqual(
     openers.map(({ start }) => Math.round(start)),
     starts,

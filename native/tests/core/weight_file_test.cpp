@@ -75,6 +75,19 @@ TEST_CASE("tensors are read by name, axes of length 1 aside") {
   });
 }
 
+TEST_CASE("fp16 is read exactly, whole or by rows") {
+  const Scratch scratch;
+  const std::filesystem::path path = scratch.write(
+      "model.safetensors", safetensors(R"({"half":{"dtype":"F16","shape":[3,2],"data_offsets":[0,12]},
+                                           "broken":{"dtype":"F16","shape":[1],"data_offsets":[12,14]}})",
+                                       bytesOf<uint16_t>({0x3c00, 0xc100, 0, 0x0001, 0x7bff, 0x3555, 0x7c00})));
+  const WeightFile file(path);
+  CHECK(file.read("half", {3, 2}) == std::vector<float>{1, -2.5, 0, 0x1p-24, 65504, 0x1.554p-2});
+  CHECK(file.readRows("half", {3, 2}, 1, 1) == std::vector<float>{0, 0x1p-24});
+  CHECK_THROWS_AS(file.readRows("half", {3, 2}, 2, 2), std::invalid_argument);
+  CHECK(complaint(path, "broken", {1}).ends_with("not finite"));
+}
+
 TEST_CASE("an ONNX initialiser is also found by its use") {
   const Scratch scratch;
   const std::filesystem::path path = scratch.write("model.onnx", soundOnnx());

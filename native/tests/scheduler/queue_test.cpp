@@ -190,6 +190,19 @@ TEST_CASE("jobs share a step when they have one model, stage and rank, and their
   CHECK(run.queue.find(second)->machineTime.count() == doctest::Approx(0.01));
 }
 
+TEST_CASE("a background step that gathers waits for its owner's other jobs, until its batch is full") {
+  Simulation run;
+  const auto gathering = [&] { return run.addBatchable({1, 0.5, true}, nullptr, Urgency::kBulk); };
+  const JobId first = gathering(), behind = run.add(Urgency::kBulk);
+  CHECK(run.step() == Ids{behind});
+  const JobId second = gathering();
+  CHECK(run.step() == Ids{first, second});
+
+  const JobId awaited = run.addBatchable({1, 0.5, true});
+  run.add(Urgency::kShort);
+  CHECK(run.step() == Ids{awaited});
+}
+
 TEST_CASE("a job larger than a batch runs alone") {
   Simulation run;
   const JobId large = run.addBatchable({0, 2.5});

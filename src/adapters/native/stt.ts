@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { quote, ServiceError } from '../../errors.js';
 import { elapsedMs } from '../../server/context.js';
 import { Upload } from '../../server/form-body.js';
-import { transcribe } from '../../speech/transcribe.js';
+import { transcribe } from '../../transcription/transcribe.js';
+import { FEATURES } from '../../transcription/types.js';
 import { flag, optional } from '../fields.js';
 import { speechRoute } from '../route.js';
-import { describeTranscript } from './transcript.js';
-
-const PIPELINE_FEATURES = ['denoise', 'diarize', 'language_tags'] as const;
+import { describeTranscript, splitTerms, TEXT_FORMATS, TRANSCRIPT_FORMATS, transcriptSchema } from './transcript.js';
 
 const requestSchema = z.object({
   file: z
@@ -17,22 +17,21 @@ const requestSchema = z.object({
   denoise: optional(flag),
   diarize: optional(flag),
   language_tags: optional(flag),
-});
-
-const replySchema = z.object({
-  text: z.string(),
-  language: z.string(),
-  duration_s: z.number(),
-  confidence: z.number(),
-  latency_ms: z.int(),
-  warnings: z.array(z.object({ code: z.string(), features: z.array(z.string()), message: z.string() })).optional(),
+  word_times: optional(flag),
+  transcript_format: optional(z.string()).describe(TRANSCRIPT_FORMATS.join(', ')),
+  vocabulary: optional(z.string()).describe('Names and terms to favour, with commas between them'),
+  prompt: optional(z.string()).describe('For Whisper: text that came before the recording'),
 });
 
 const extensionOf = (name: string) => /\.([^.]*)$/.exec(name)?.[1] ?? '';
 
-function skippedWarning(features: string[]) {
-  const message = `This service cannot run ${features.join(', ')}, so the transcript is a plain one.`;
-  return { code: 'platform_features_unavailable', features, message };
+function chooseFormat(name = 'json') {
+  const format = TRANSCRIPT_FORMATS.find((known) => known === name.trim().toLowerCase());
+  if (format) return format;
+  throw new ServiceError(
+    'validation_error',
+    `transcript_format must be one of ${TRANSCRIPT_FORMATS.join(', ')}, but is ${quote(name)}.`,
+  );
 }
 
 export const speechToText = speechRoute(
@@ -43,18 +42,27 @@ export const speechToText = speechRoute(
     path: '/v1/stt',
     scope: 'stt',
     form: requestSchema,
-    reply: replySchema,
+    reply: transcriptSchema,
+    media: Object.values(TEXT_FORMATS).map(({ type }) => type),
   },
   async ({ ctx, ticket, services: { runtime }, body: form }) => {
-    const { file, model, language } = form;
-    const extension = extensionOf(file.name);
-    const transcript = await transcribe(runtime, ticket, { file: file.bytes, extension, model, language });
+    const { file, model, language, prompt } = form;
+    const format = chooseFormat(form.transcript_format);
+    const transcript = await transcribe(runtime, ticket, {
+      file: file.bytes,
+      extension: extensionOf(file.name),
+      model,
+      language,
+      prompt,
+      vocabulary: splitTerms(form.vocabulary),
+      features: FEATURES.filter((feature) => form[feature]),
+    });
 
-    const skipped = PIPELINE_FEATURES.filter((feature) => form[feature]);
     if (transcript.lostSeconds > 0) ctx.set('X-Audio-Lost-S', transcript.lostSeconds.toFixed(3));
-    return {
-      ...describeTranscript(transcript, elapsedMs(ctx)),
-      ...(skipped.length > 0 && { warnings: [skippedWarning(skipped)] }),
-    };
+    if (format === 'json') return describeTranscript(transcript, elapsedMs(ctx), form.word_times ?? false);
+    if (transcript.skipped.length > 0) ctx.set('X-Features-Skipped', transcript.skipped.join(', '));
+    ctx.set('Content-Type', `${TEXT_FORMATS[format].type}; charset=utf-8`);
+    ctx.body = TEXT_FORMATS[format].write(transcript);
+    return undefined;
   },
 );

@@ -1,6 +1,77 @@
-import type { Transcript } from '../../speech/transcribe.js';
+import { z } from 'zod';
+import { toSrt, toVtt } from '../../transcription/subtitles.js';
+import type { Feature, Segment, Transcript, Word } from '../../transcription/types.js';
 
-/** A transcript as POST /v1/stt and `syrinx transcribe --json` give it. */
-export function describeTranscript({ text, language, seconds, confidence }: Transcript, latencyMs: number) {
-  return { text, language, duration_s: seconds, confidence: Number(confidence.toFixed(4)), latency_ms: latencyMs };
+// A transcript as POST /v1/stt and `syrinx transcribe` give it.
+
+const times = { start: z.number(), end: z.number(), text: z.string() };
+const wordSchema = z.object({ ...times, confidence: z.number(), speaker: z.string().optional() });
+
+export const transcriptSchema = z.object({
+  text: z.string(),
+  language: z.string(),
+  duration_s: z.number(),
+  confidence: z.number(),
+  latency_ms: z.int(),
+  segments: z.array(z.object({ ...times, speaker: z.string().nullable(), language: z.string().nullable() })).optional(),
+  words: z.array(wordSchema).optional(),
+  warnings: z.array(z.object({ code: z.string(), features: z.array(z.string()), message: z.string() })).optional(),
+});
+
+/** The formats besides JSON. */
+export const TEXT_FORMATS = {
+  text: { type: 'text/plain', write: toText },
+  srt: { type: 'application/x-subrip', write: toSrt },
+  vtt: { type: 'text/vtt', write: toVtt },
+} as const;
+
+export type TranscriptFormat = 'json' | keyof typeof TEXT_FORMATS;
+export const TRANSCRIPT_FORMATS = ['json', ...Object.keys(TEXT_FORMATS)] as TranscriptFormat[];
+
+/** With speakers, a line for each turn. */
+function toText({ text, segments, ran }: Transcript): string {
+  if (!ran.includes('diarize')) return `${text}\n`;
+  return segments.map((segment) => `${segment.speaker ?? ''}: ${segment.text}\n`).join('');
+}
+
+/** Terms as people list them: with commas, semicolons or line breaks between, or as a JSON array. */
+export const splitTerms = (list = ''): string[] =>
+  list.split(/[,;\r\n，、]/u).map((term) => term.replace(/^[\s["]+|[\s\]"]+$/g, ''));
+
+export const describeSkipped = (features: Feature[]): string =>
+  `The transcript was made without ${features.join(', ')}: a model that it needs is not installed, or failed.`;
+
+const rounded = (probability: number) => Number(probability.toFixed(4));
+
+export function describeTranscript(
+  transcript: Transcript,
+  latencyMs: number,
+  withWords: boolean,
+): z.infer<typeof transcriptSchema> {
+  const { text, language, seconds, confidence, segments, ran, skipped } = transcript;
+  const time = (value: number) => Math.min(Number(value.toFixed(3)), seconds);
+  const timed = (part: Word | Segment) => ({ start: time(part.start), end: time(part.end), text: part.text.trim() });
+  const describeSegment = (segment: Segment) => ({
+    ...timed(segment),
+    speaker: segment.speaker,
+    language: segment.language,
+  });
+  const describeWords = ({ words, speaker }: Segment) =>
+    words.map((word) => ({
+      ...timed(word),
+      confidence: rounded(word.confidence),
+      ...(speaker !== null && { speaker }),
+    }));
+  return {
+    text,
+    language,
+    duration_s: seconds,
+    confidence: rounded(confidence),
+    latency_ms: latencyMs,
+    ...(ran.some((feature) => feature !== 'denoise') && { segments: segments.map(describeSegment) }),
+    ...(withWords && { words: segments.flatMap(describeWords) }),
+    ...(skipped.length > 0 && {
+      warnings: [{ code: 'platform_features_unavailable', features: skipped, message: describeSkipped(skipped) }],
+    }),
+  };
 }

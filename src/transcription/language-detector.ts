@@ -1,5 +1,7 @@
-/** Gives the BCP 47 code of a transcript's language, or `und` if it has no letters. */
-export type LanguageDetector = (text: string) => string;
+import type { Manifest } from '../models/manifest.js';
+
+/** Gives the code of a transcript's language, or nothing if it cannot tell. */
+type LanguageDetector = (text: string) => string | undefined;
 
 /** The library reads only the first few hundred bytes that it is given. */
 const SAMPLE_WORDS = 50;
@@ -23,13 +25,13 @@ function sampleEvenly(words: string[]): string[] {
   return words.filter((_, index) => index % stride === 0);
 }
 
-export async function loadLanguageDetector(languages: string[]): Promise<LanguageDetector> {
+async function loadLanguageDetector(languages: string[]): Promise<LanguageDetector> {
   const { eld } = await import('eld/extrasmall');
   const detector = eld.newInstance();
   detector.setLanguageSubset(languages);
 
   return (text) => {
-    if (!/\p{L}/u.test(text)) return 'und';
+    if (!/\p{L}/u.test(text)) return undefined;
     const words = sampleEvenly(text.split(' '));
     const malteseWords = words.filter((word) => MALTESE_LETTERS.test(word)).length;
     if (languages.includes('mt') && malteseWords >= words.length / 20) return 'mt';
@@ -40,6 +42,16 @@ export async function loadLanguageDetector(languages: string[]): Promise<Languag
     const scores = result.getScores();
     const isTied = (scores.en ?? 0) >= NEAR_TIE * (scores[result.language] ?? 1);
     const isAmbiguous = isTied || (!result.isReliable() && new Set(sample.toLowerCase().match(/\p{L}+/gu)).size <= 2);
-    return isAmbiguous && /^\p{ASCII}*$/u.test(sample) ? 'en' : settleCzechOrSlovak(result.language || 'und', sample);
+    if (isAmbiguous && /^\p{ASCII}*$/u.test(sample)) return 'en';
+    return settleCzechOrSlovak(result.language, sample) || undefined;
   };
+}
+
+const detectors = new Map<string, Promise<LanguageDetector>>();
+
+/** One that chooses among the model's languages. */
+export function languageDetectorFor({ id, languages }: Manifest): Promise<LanguageDetector> {
+  const detector = detectors.get(id) ?? loadLanguageDetector(languages);
+  detectors.set(id, detector);
+  return detector;
 }

@@ -1,0 +1,37 @@
+import { RECOGNITION_RATE } from '../engine/types.js';
+import { samplesOf } from '../speakers/spans.js';
+import type { Span } from '../speakers/types.js';
+import { shifted, within } from './spans.js';
+
+export type SpeechFinder = (samples: Float32Array) => Promise<Span[] | undefined>;
+
+/** Some audio, and where its speech lies. That is worked out only if it is asked for, which clear speech never needs. */
+export class Clip {
+  readonly seconds: number;
+  private found: Promise<Span[]> | undefined;
+
+  constructor(
+    readonly samples: Float32Array,
+    private readonly findSpeech: SpeechFinder,
+    private known?: Span[],
+  ) {
+    this.seconds = samples.length / RECOGNITION_RATE;
+  }
+
+  /** If speech cannot be told from the rest, all of the clip counts. */
+  speech(): Promise<Span[]> {
+    const find = async () =>
+      (this.known ??= (await this.findSpeech(this.samples)) ?? [{ start: 0, end: this.seconds }]);
+    return (this.found ??= find());
+  }
+
+  /** The span must lie within the clip. */
+  slice(span: Span): Clip {
+    const speech = this.known && within(this.known, span).map((part) => shifted(part, -span.start));
+    return new Clip(samplesOf(this.samples, span), this.findSpeech, speech);
+  }
+
+  withSamples(samples: Float32Array): Clip {
+    return new Clip(samples, this.findSpeech, this.known);
+  }
+}

@@ -1,0 +1,125 @@
+import type { JobOptions } from '../engine/types.js';
+import { ServiceError } from '../errors.js';
+import type { Manifest } from '../models/manifest.js';
+import { lengthOf } from '../speakers/spans.js';
+import type { Span } from '../speakers/types.js';
+import type { Runtime } from '../speech/runtime.js';
+import { inOneScript } from './chinese.js';
+import type { Clip } from './clip.js';
+import { mainLanguage } from './languages.js';
+import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listener.js';
+import { hearWithParakeet } from './parakeet.js';
+import { extentOf, shifted, totalLength, within } from './spans.js';
+import type { Hints, Passage, Word } from './types.js';
+import { hearWithWhisper, type Take } from './whisper.js';
+import { confidenceOf, textOf } from './words.js';
+
+/** This much speech without a word means that the model lost its place. */
+const HOLE_SECONDS = 2;
+/** A shorter clip is not heard again in halves. */
+const SHORTEST_HALVED_SECONDS = 4;
+/** The share of a clip that either half has at least. */
+const SHORTEST_HALF = 0.15;
+/** Words less sure than this, on the whole, are not worth recovering: they are made of laughter or babble. */
+const WORTH_RECOVERING = 0.5;
+
+export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ words }) => words);
+
+export const shiftedPassages = (passages: Passage[], seconds: number): Passage[] =>
+  passages.map(({ words, language }) => ({ language, words: words.map((word) => shifted(word, seconds)) }));
+
+const gapsBetween = (spans: Span[], seconds: number): Span[] =>
+  [...spans, { start: seconds }].map(({ start }, index) => ({ start: spans[index - 1]?.end ?? 0, end: start }));
+
+/** The model for work that the named one cannot do. */
+export async function standIn({ runtime, model, hint, translate }: Omit<Listener, 'job'>): Promise<Manifest> {
+  const suits = ({ languages, translates }: Manifest) =>
+    translate ? translates : !hint || languages.includes(hint.language);
+  if (suits(model)) return model;
+  const whispers = await whispersOf(runtime);
+  const best = whispers.findLast(suits) ?? (translate ? undefined : whispers.at(-1));
+  if (best) return best;
+  const needed = runtime.catalogue.models.find((other) => isWhisper(other) && suits(other))?.id ?? 'a Whisper model';
+  throw new ServiceError('service_unavailable', `This request needs ${needed}, which is not installed.`);
+}
+
+/** The first stretch of speech for which there are no words. */
+async function findHole(clip: Clip, words: Word[]): Promise<Span | undefined> {
+  const gaps = gapsBetween(words, clip.seconds).filter((gap) => lengthOf(gap) >= HOLE_SECONDS);
+  if (gaps.length === 0) return undefined;
+  const speech = await clip.speech();
+  return gaps
+    .map((gap) => within(speech, gap))
+    .filter((missed) => totalLength(missed) >= HOLE_SECONDS)
+    .map(extentOf)[0];
+}
+
+/** In a long pause near the middle, or else where the words broke off. */
+async function chooseCut(clip: Clip, words: Word[], hole: Span | undefined): Promise<number> {
+  const speech = await clip.speech();
+  const { start, end } = extentOf(speech);
+  const centrality = (time: number) => Math.min(time - start, end - time) / (end - start);
+  const places = (spans: Span[]) =>
+    gapsBetween(spans, clip.seconds)
+      .map((gap) => ({ time: (gap.start + gap.end) / 2, seconds: lengthOf(gap) }))
+      .filter(({ time }) => centrality(time) >= SHORTEST_HALF)
+      .sort((a, b) => (b.seconds + 0.1) * centrality(b.time) - (a.seconds + 0.1) * centrality(a.time));
+  const edges = hole ? [hole.start, hole.end].filter((time) => centrality(time) >= SHORTEST_HALF) : [];
+  return places(speech)[0]?.time ?? edges[0] ?? places(words)[0]?.time ?? (start + end) / 2;
+}
+
+/** Where a model loops, stops early or passes over speech, each half of the clip is heard by itself. */
+async function recover(listener: Listener, clip: Clip, take: Take): Promise<Passage[]> {
+  if (listener.quick === true || clip.seconds < SHORTEST_HALVED_SECONDS) return [take];
+  // A translation's words do not keep time with the speech.
+  const hole = listener.translate ? undefined : await findHole(clip, take.words);
+  if (take.complete && !hole) return [take];
+
+  const cut = await chooseCut(clip, take.words, hole);
+  const halves = [
+    { start: 0, end: cut },
+    { start: cut, end: clip.seconds },
+  ];
+  const informed = { ...listener, expected: listener.expected ?? take.language };
+  const hearHalf = async (half: Span) => shiftedPassages(await hearClip(informed, clip.slice(half)), half.start);
+  const again = (await Promise.all(halves.map(hearHalf))).flat();
+  const worthOf = (words: Word[]) => words.length * (confidenceOf(words) - WORTH_RECOVERING);
+  return !take.complete || worthOf(wordsIn(again)) > worthOf(take.words) ? again : [take];
+}
+
+/** The words in a clip of up to 30 s. */
+export async function hearClip(listener: Listener, clip: Clip): Promise<Passage[]> {
+  const model = await standIn(listener);
+  const take = await (isWhisper(model) ? hearWithWhisper(listener, clip, model) : hearWithParakeet(listener, clip));
+  return recover(listener, clip, take);
+}
+
+/** Passages as they are handed out. */
+export const polish = ({ translate }: Listener, passages: Passage[], tag: string | undefined): Promise<Passage[]> =>
+  Promise.all(passages.map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)));
+
+/** A hint is repeated as it was given, unless the speech was plainly in another language. */
+export function languageOf({ hint, translate }: Listener, passages: Passage[]): string {
+  const heard = mainLanguage(passages);
+  if (translate) return 'en';
+  const agrees = hint && (!heard || heard === hint.language || (heard === 'zh' && hint.language === 'yue'));
+  return agrees ? hint.tag : (heard ?? 'und');
+}
+
+export interface HearingRequest extends Hints {
+  model: Manifest;
+  job: JobOptions;
+  /** The language of the speech before this. It weighs less than a hint, and restricts nothing. */
+  expected?: string | undefined;
+  /** For a result that will be replaced: one pass of one model. */
+  quick?: boolean;
+}
+
+/** Turns up to 30 s of audio into text. The caller answers for admission and the bill. */
+export async function hear(runtime: Runtime, samples: Float32Array, request: HearingRequest) {
+  const { model, job, expected, quick = false } = request;
+  const listener = { runtime, model, job, expected, quick, ...wishesOf(runtime, model, request) };
+  const passages = await polish(listener, await hearClip(listener, clipOf(listener, samples)), listener.hint?.tag);
+  const words = wordsIn(passages);
+  return { words, text: textOf(words), language: languageOf(listener, passages), confidence: confidenceOf(words) };
+}

@@ -1,0 +1,94 @@
+import { quote, ServiceError } from '../errors.js';
+import { parseLanguageTag } from '../speech/language-tag.js';
+import { totalLength } from './spans.js';
+import type { Passage } from './types.js';
+
+export interface LanguageHint {
+  /** As the caller gave it, in its canonical spelling. */
+  tag: string;
+  /** As the models name it. */
+  language: string;
+}
+
+/** What a model that lacks a language calls it instead. */
+const STAND_INS = new Map(Object.entries({ nb: 'no', fil: 'tl', yue: 'zh' }));
+
+/** Languages so close that Whisper takes one for another. Among these, a hint always stands. */
+const KINDRED = [
+  'bs hr sr sl mk',
+  'ca es gl oc',
+  'gl pt',
+  'da no nn sv',
+  'cs sk',
+  'be ru uk',
+  'hi ur',
+  'id ms jv su',
+  'af nl',
+  'de lb yi',
+  'as bn',
+  'az tk tr',
+  'lo th',
+  'fa tg',
+  'yue zh',
+].map((group) => group.split(' '));
+
+/**
+ * Whisper translates when it is told the wrong language, so a hint only raises a language's odds, and is overruled by
+ * speech that is plainly in another.
+ */
+const HINT_ODDS = 100;
+/** For the language of the rest of the recording. */
+const EXPECTED_ODDS = 20;
+/** A few words say little about their language, and most that are sent without a hint are English. */
+const BRIEF_SECONDS = 3;
+const BRIEF_ENGLISH_ODDS = 10;
+
+export const isBrief = (speechSeconds: number): boolean => speechSeconds < BRIEF_SECONDS;
+
+export const scriptOf = (language: string): string | undefined => new Intl.Locale(language).maximize().script;
+
+/** Nothing if the choice is left to us. `known` are the languages that the model can hear, with any help. */
+export function parseHint(
+  given: string | undefined,
+  modelId: string,
+  known: readonly string[],
+): LanguageHint | undefined {
+  const locale = parseLanguageTag(given);
+  if (!locale) return undefined;
+  const language = [locale.language, STAND_INS.get(locale.language)].find((code) => code && known.includes(code));
+  if (language) return { tag: locale.baseName, language };
+  throw new ServiceError(
+    'validation_error',
+    `The model ${modelId} lacks the language ${quote(locale.baseName)}. It has: ${known.toSorted().join(', ')}.`,
+  );
+}
+
+export interface Expectation {
+  hinted?: string | undefined;
+  expected?: string | undefined;
+  speechSeconds: number;
+}
+
+/** What is known of the language before Whisper listens, as factors on the odds of each. */
+export function oddsOf({ hinted, expected, speechSeconds }: Expectation): Record<string, number> {
+  const favoured = hinted ?? expected;
+  if (favoured === undefined) return isBrief(speechSeconds) ? { en: BRIEF_ENGLISH_ODDS } : {};
+  const odds = hinted === undefined ? EXPECTED_ODDS : HINT_ODDS;
+  const kindred = hinted === undefined ? [] : KINDRED.filter((group) => group.includes(hinted)).flat();
+  // A model without the language is left with its stand-in.
+  const standIn = STAND_INS.get(favoured);
+  return {
+    ...Object.fromEntries(kindred.map((language) => [language, 0])),
+    ...(standIn && { [standIn]: 1 }),
+    [favoured]: isBrief(speechSeconds) ? odds * odds : odds,
+  };
+}
+
+/** The one that is spoken for longest. */
+export function mainLanguage(passages: Passage[]): string | undefined {
+  const seconds = new Map<string, number>();
+  for (const { language, words } of passages) {
+    if (language && words.length > 0) seconds.set(language, (seconds.get(language) ?? 0) + totalLength(words));
+  }
+  return [...seconds].sort(([, a], [, b]) => b - a)[0]?.[0];
+}

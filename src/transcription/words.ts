@@ -1,0 +1,76 @@
+import type { Token } from '../engine/types.js';
+import type { Span } from '../speakers/types.js';
+import { extentOf, overlapOf, runsOf } from './spans.js';
+import type { Word } from './types.js';
+
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー。、，！？]/u;
+const SPOKEN = /[\p{L}\p{N}]/u;
+const WORD_BREAKS = new Intl.Segmenter('und', { granularity: 'word' });
+
+/** No word takes longer than this, and then so much more for each of its characters. */
+const SLOWEST = { seconds: 0.6, secondsPerCharacter: 0.25 };
+/** Both the words' times and the edges of speech may be out by this much. */
+const TIMING_SLACK = 0.4;
+/** A word outside all speech is kept only if the model is this sure of it. */
+const SURE_WORD = 0.9;
+
+export const textOf = (pieces: readonly { text: string }[]): string =>
+  pieces
+    .map(({ text }) => text)
+    .join('')
+    .trim();
+
+export const meanOf = (values: number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
+
+export const confidenceOf = (words: Word[]): number => meanOf(words.map(({ confidence }) => confidence));
+
+/** The tokens that begin a word in a script without spaces, which takes a dictionary to know. */
+function unspacedOpeners(tokens: Token[]): Set<Token> {
+  const text = tokens.map((token) => token.text).join('');
+  if (!UNSPACED.test(text)) return new Set();
+  const starts = new Set([...WORD_BREAKS.segment(text)].filter((part) => part.isWordLike).map(({ index }) => index));
+  let next = 0;
+  return new Set(
+    tokens.filter((token) => {
+      const index = next;
+      next += token.text.length;
+      return starts.has(index) && UNSPACED.test(text.slice(Math.max(index - 1, 0), index + 1));
+    }),
+  );
+}
+
+/** Punctuation belongs to a word's text, but has no part in its time or confidence. */
+export function wordsOf(tokens: Token[]): Word[] {
+  const openers = unspacedOpeners(tokens);
+  const isSpoken = ({ text }: Token) => SPOKEN.test(text);
+  const groups = runsOf(tokens, (_, next) => next.text.startsWith(' ') || openers.has(next));
+  // French sets some marks apart, and they stay with the word before.
+  const runs = runsOf(groups, (_, next, run) => next.some(isSpoken) && run.flat().some(isSpoken));
+  return runs.flatMap((run, index) => {
+    const spoken = run.flat().filter(isSpoken);
+    if (spoken.length === 0) return [];
+    const text = run
+      .flat()
+      .map((token) => token.text)
+      .join('');
+    // Audio is cut between words, so its first word is a new one.
+    const needsSpace = index === 0 && !text.startsWith(' ') && !UNSPACED.test(text);
+    const confidence = spoken.reduce((product, { probability }) => product * probability, 1);
+    return [{ text: needsSpace ? ` ${text}` : text, ...extentOf(spoken), confidence }];
+  });
+}
+
+/** Takes the pause before a word out of its time, where Whisper leaves it, and drops words made of no speech. */
+export function fitToSpeech(words: Word[], speech: Span[]): Word[] {
+  return words.flatMap((word) => {
+    const longest = SLOWEST.seconds + SLOWEST.secondsPerCharacter * word.text.length;
+    const [home] = speech.toSorted((a, b) => overlapOf(b, word) - overlapOf(a, word));
+    const overlap = home ? overlapOf(home, word) : -Infinity;
+    if (overlap < -TIMING_SLACK && word.confidence < SURE_WORD) return [];
+    const { start, end } =
+      home && overlap > 0 ? { start: Math.max(word.start, home.start), end: Math.min(word.end, home.end) } : word;
+    return [{ ...word, start: Math.max(start, end - longest), end }];
+  });
+}

@@ -1,0 +1,176 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { inOneScript } from '../../dist/transcription/chinese.js';
+import { chunksOf } from '../../dist/transcription/chunks.js';
+import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
+import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
+import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
+import { fitToSpeech, textOf, wordsOf } from '../../dist/transcription/words.js';
+
+const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
+const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
+const textsOf = (line) => wordsOf(tokensOf(line)).map(({ text }) => text);
+
+/** A word every 0.4 s. */
+const spoken = (text, from = 0) =>
+  text
+    .split(' ')
+    .map((word, at) => ({ text: ` ${word}`, start: from + 0.4 * at, end: from + 0.4 * at + 0.35, confidence: 1 }));
+const segmented = (words, turns = []) => labelSpeakers(segmentsOf([{ words, language: 'en' }], turns, false));
+
+test('tokens join into words, whose marks count for neither time nor confidence', (t) => {
+  t.deepEqual(wordsOf(tokensOf('Hel|lo|,| |4|2|.')), [
+    { text: ' Hello,', start: 0, end: 2, confidence: 0.25 },
+    { text: ' 42.', start: 4, end: 6, confidence: 0.25 },
+  ]);
+  t.deepEqual(textsOf(' Quoi| ?| Non'), [' Quoi ?', ' Non']);
+  t.deepEqual(textsOf(' ¿|Qué|?'), [' ¿Qué?']);
+  t.deepEqual(textsOf('明|日|は|雨|です|。|東|京'), ['明日', 'は', '雨', 'です。', '東京']);
+  t.deepEqual(textsOf(' ...'), []);
+});
+
+test('a word loses the pause before it, and an unsure one far from speech is dropped', (t) => {
+  const words = [
+    { text: ' Late', start: 0, end: 5.4, confidence: 0.6 },
+    { text: ' faint', start: 8, end: 8.3, confidence: 0.99 },
+    { text: ' invented', start: 9, end: 9.5, confidence: 0.6 },
+  ];
+  t.deepEqual(fitToSpeech(words, [{ start: 5, end: 6 }]), [{ ...words[0], start: 5 }, words[1]]);
+});
+
+test('Chinese is written in the script that the hint names, or else in the usual one', async (t) => {
+  const written = async (language, tag) =>
+    textOf((await inOneScript({ language, words: [{ text: '頭髮' }, { text: '发展' }] }, tag)).words);
+  t.is(await written('zh'), '头发发展');
+  t.is(await written('zh', 'en'), '头发发展');
+  for (const tag of ['zh-Hant', 'zh-TW', 'yue']) t.is(await written('zh', tag), '頭髮發展');
+  t.is(await written('yue'), '頭髮發展');
+  t.is(await written('ja'), '頭髮发展');
+});
+
+test('a hint is read in any spelling, and stands among its kindred languages', (t) => {
+  const hint = (tag) => parseHint(tag, 'model', ['pt', 'zh', 'no', 'tl', 'he']);
+  t.deepEqual(hint(' PT_br '), { tag: 'pt-BR', language: 'pt' });
+  t.deepEqual(
+    ['zh-Hant', 'cmn', 'yue', 'nb-NO', 'tl', 'fil', 'iw'].map((tag) => hint(tag).language),
+    ['zh', 'zh', 'zh', 'no', 'tl', 'tl', 'he'],
+  );
+  t.is(hint('auto'), undefined);
+  for (const tag of ['xx', 'constructor', '12']) t.throws(() => hint(tag), { code: 'validation_error' });
+  const odds = oddsOf({ hinted: 'ur', speechSeconds: 10 });
+  t.true(odds.hi === 0 && odds.ur > 1 && !('en' in odds));
+});
+
+test('chunks cover all speech, in order and without overlap, each 30 s at most', (t) => {
+  const centiseconds = (min, max) => fc.integer({ min, max }).map((value) => value / 100);
+  const turn = fc.tuple(centiseconds(0, 900), centiseconds(10, 7000), fc.nat(2));
+  const check = (turns, tail, byUtterance) => {
+    let end = 0;
+    const speech = turns.map(([pause, length, speaker]) => ({
+      start: end + pause,
+      end: (end += pause + length),
+      speaker,
+    }));
+    const seconds = end + tail;
+    const chunks = chunksOf({
+      seconds,
+      speech,
+      byUtterance,
+      framePowers: new Float32Array(Math.ceil(seconds * 50)).fill(0.1),
+    });
+    const covered = (span) =>
+      chunks.reduce(
+        (sum, chunk) => sum + Math.max(0, Math.min(chunk.end, span.end) - Math.max(chunk.start, span.start)),
+        0,
+      );
+    return (
+      chunks.every(
+        ({ start, end }, at) =>
+          start >= (chunks[at - 1]?.end ?? 0) - 1e-9 && end - start <= 30 + 1e-9 && end <= seconds + 1e-4,
+      ) && speech.every((span) => covered(span) >= span.end - span.start - 0.03)
+    );
+  };
+  holds(t, fc.property(fc.array(turn, { maxLength: 12 }), centiseconds(0, 300), fc.boolean(), check));
+});
+
+test('a change of speaker is preferred to a pause as the place for a cut', (t) => {
+  const speech = [
+    { start: 0, end: 18, speaker: 0 },
+    { start: 18.3, end: 26, speaker: 1 },
+    { start: 26.3, end: 40, speaker: 1 },
+  ];
+  const [{ end }] = chunksOf({
+    seconds: 40,
+    speech,
+    byUtterance: false,
+    framePowers: new Float32Array(2000).fill(0.1),
+  });
+  t.true(end >= 18 && end <= 18.3);
+});
+
+test('segments are sentences, or with speakers their turns, named in order of appearance', (t) => {
+  const words = spoken('Ask Dr. Lee first. Then call. Fine, thanks.');
+  t.deepEqual(
+    segmented(words).map(({ text, speaker }) => [text, speaker]),
+    [
+      ['Ask Dr. Lee first.', null],
+      ['Then call.', null],
+      ['Fine, thanks.', null],
+    ],
+  );
+  const turns = [
+    { start: 0, end: 2.3, speaker: 7 },
+    { start: 2.5, end: 3.3, speaker: 2 },
+  ];
+  t.like(segmented(words, turns), [
+    { text: 'Ask Dr. Lee first. Then call.', speaker: 'SPEAKER_00', start: 0 },
+    { text: 'Fine, thanks.', speaker: 'SPEAKER_01', end: 3.3 },
+  ]);
+});
+
+test('subtitles have their formats, and words stay text in them', (t) => {
+  const transcript = {
+    seconds: 4000,
+    segments: segmented(spoken('A <b> & c --> d.', 3599.5), [{ start: 3599, end: 3602, speaker: 0 }]),
+  };
+  t.is(toSrt(transcript), '1\n00:59:59,500 --> 01:00:01,850\n[SPEAKER_00]\nA ‹b› & c --› d.\n\n');
+  t.is(toVtt(transcript), 'WEBVTT\n\n00:59:59.500 --> 01:00:01.850\n<v SPEAKER_00>A &lt;b&gt; &amp; c --&gt; d.\n\n');
+  t.deepEqual(
+    [toSrt, toVtt].map((write) => write({ seconds: 1, segments: [] })),
+    ['', 'WEBVTT\n\n'],
+  );
+});
+
+test('cues hold every word once, on at most two lines of 42 and for at most 7 s, without overlap', (t) => {
+  const word = fc.tuple(
+    fc.stringMatching(/^[A-Za-z]{1,14}[,.]?$/),
+    fc.integer({ min: 0, max: 1500 }),
+    fc.integer({ min: 50, max: 900 }),
+  );
+  const seconds = (clock) => Date.parse(`1970-01-01T${clock}Z`) / 1000;
+  const check = (drawn) => {
+    let end = 0;
+    const words = drawn.map(([text, pause, length]) => ({
+      text: ` ${text}`,
+      start: end + pause / 1000,
+      end: (end += (pause + length) / 1000),
+      confidence: 1,
+    }));
+    const cues = toVtt({ seconds: end, segments: segmented(words) })
+      .trim()
+      .split('\n\n')
+      .slice(1)
+      .map((block) => {
+        const [times, ...lines] = block.split('\n');
+        return { times: times.split(' --> ').map(seconds), lines };
+      });
+    const isReadable = ({ times: [from, to], lines }, at) =>
+      lines.length <= 2 &&
+      lines.every(({ length }) => length <= 42) &&
+      from < to &&
+      to - from <= 7.001 &&
+      from >= (cues[at - 1]?.times[1] ?? 0);
+    return cues.every(isReadable) && cues.flatMap(({ lines }) => lines).join(' ') === textOf(words);
+  };
+  holds(t, fc.property(fc.array(word, { maxLength: 120, size: 'max' }), check));
+});
