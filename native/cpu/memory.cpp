@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kAlignment = 64;
 constexpr size_t kHugePage = 2 << 20;
 constexpr size_t kSmallestPooled = 32 << 10;
-constexpr size_t kMostIdleBytes = 64 << 20;
+constexpr size_t kMostIdleBytes = 112 << 20;  // What one layer of Whisper's largest encoder uses.
 constexpr size_t kSlabBytes = 32 << 20;
 
 void* aligned(void* start) { return static_cast<std::byte*>(start) + -reinterpret_cast<uintptr_t>(start) % kAlignment; }
@@ -44,7 +44,13 @@ class Pages {
   void* start_;
 };
 
-// Blocks whose sizes are powers of two. Small ones share a huge page: a tile's rows lie far apart, and with small pages
+// A power of two, or between the large ones a quarter of the way, so that a freed block suits later requests.
+size_t blockSizeFor(size_t bytes) {
+  const size_t power = std::bit_ceil(bytes), step = std::min(power, std::max(power / 8, kHugePage));
+  return (bytes + step - 1) / step * step;
+}
+
+// Blocks of those sizes. Small ones share a huge page: a tile's rows lie far apart, and with small pages
 // each would cost a walk of the page tables.
 class Pool {
  public:
@@ -96,7 +102,7 @@ std::shared_ptr<void> allocateWorking(size_t bytes) {
     return {block, aligned(block.get())};
   }
   static Pool& pool = *new Pool;  // Never destroyed: threads may still be at work while the process exits.
-  Pool::Block block = pool.take(std::bit_ceil(bytes));
+  Pool::Block block = pool.take(blockSizeFor(bytes));
   return {block.memory.get(), [block](void*) mutable { pool.giveBack(std::move(block)); }};
 }
 
