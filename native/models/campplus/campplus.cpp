@@ -20,8 +20,6 @@ constexpr int kDimensions = 192;
 constexpr DenseBlock::Layout kLayouts[] = {{12, 1}, {24, 2}, {16, 2}};
 // A deviation needs two frames at half the rate.
 constexpr size_t kFewestSamples = Features::kWindow + 2 * Features::kHop;
-// The features do not depend on the level, except that quieter audio sinks below their floor.
-constexpr float kLowestPeak = 0.1f;
 
 class Embedder final : public Analyzer {
  public:
@@ -49,7 +47,7 @@ class Embedder final : public Analyzer {
   std::vector<float> embed(std::span<const float> samples) const {
     const float peak = peakOf(samples);
     if (peak <= kSilence || samples.size() < kFewestSamples) return std::vector<float>(kDimensions);
-    Tensor x = frontEnd_.apply(features_.extract(samples, std::max(1.f, kLowestPeak / peak)));
+    Tensor x = frontEnd_.apply(features_.extract(samples, gainIfFaint(peak)));
     for (const DenseBlock& block : blocks_) x = block.apply(x);
     std::vector<float> values = ops_.download(ops_.convolve(meanAndDeviation(ops_.pointwise(x, norm_)), projection_));
     const float length = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.f));

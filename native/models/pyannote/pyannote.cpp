@@ -84,11 +84,12 @@ class Segmenter final : public Analyzer {
     const int count = static_cast<int>(samples.size());
     const int frames = count < kFrameLength ? 0 : (count - kFrameLength) / kFrameStep + 1;
     std::vector<float> values(frames * kClasses);
-    if (peakOf(samples) <= kSilence || frames == 0) {
+    const float peak = peakOf(samples);
+    if (peak <= kSilence || frames == 0) {
       for (int frame = 0; frame < frames; ++frame) values[frame * kClasses] = 1;
       return values;
     }
-    Tensor x = listen(samples);
+    Tensor x = listen(standardized(samples, gainIfFaint(peak)));
     for (const Lstm& lstm : lstms_) x = lstm.apply(x);
     for (const Filter& layer : hidden_) x = ops_.convolveFused(x, layer, {.after = {Activation::kLeakyRelu, kSlope}});
     values = ops_.download(ops_.convolveFused(x, classifier_, {.after = {Activation::kExp}}));
@@ -100,9 +101,9 @@ class Segmenter final : public Analyzer {
   }
 
   // SincNet: three rounds of convolution, pooling and instance normalisation.
-  Tensor listen(std::span<const float> samples) const {
+  Tensor listen(const Tensor& signal) const {
     const Pointwise magnitude{Activation::kLeakyRelu, -1};
-    Tensor x = pool(ops_.convolveFused(standardized(samples), bands_, {.after = magnitude}));
+    Tensor x = pool(ops_.convolveFused(signal, bands_, {.after = magnitude}));
     for (size_t index = 0; index < convolutions_.size(); ++index) {
       x = ops_.convolveFused(x, convolutions_[index], {.before = activation(x, norms_[index])});
       x = pool(x.sliceRows({0, x.rows() / kPool * kPool}).reshaped(kPool * kChannels));
@@ -110,11 +111,12 @@ class Segmenter final : public Analyzer {
     return ops_.pointwise(x, activation(x, norms_.back()));
   }
 
-  Tensor standardized(std::span<const float> samples) const {
+  Tensor standardized(std::span<const float> samples, float gain) const {
     const double count = static_cast<double>(samples.size());
     const double mean = std::reduce(samples.begin(), samples.end(), 0.0) / count;
     const double power = std::transform_reduce(samples.begin(), samples.end(), samples.begin(), 0.0) / count;
-    const float scale = signalGain_ / std::sqrt(power - mean * mean + kEpsilon), shift = signalBias_ - mean * scale;
+    const float scale = signalGain_ / std::sqrt(power - mean * mean + kEpsilon / (gain * gain));
+    const float shift = signalBias_ - mean * scale;
     const size_t pooled = ((samples.size() - kBandTaps) / kBandStride + 1) / kPool;
     std::vector<float> rows((pooled + kBandShape.taps - 1) * kRowSamples);
     std::ranges::transform(samples.first(std::min(samples.size(), rows.size())), rows.begin(),
