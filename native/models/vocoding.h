@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "core/model.h"
+#include "core/ops.h"
+
+// What the vocoders have in common.
+namespace syrinx {
+
+// Some rows of a long signal, addressed by their place in the whole.
+struct Patch {
+  Tensor x;
+  int begin;
+
+  Span span() const { return {begin, begin + x.rows()}; }
+  Tensor rows(Span wanted) const { return x.sliceRows(wanted.shifted(-begin)); }
+  Patch near(Span wanted) const {
+    const Span kept = wanted.within(span());
+    return {rows(kept), kept.begin};
+  }
+};
+
+// A transposed convolution, as a plain one whose output row holds `factor` rows.
+FilterWeights interleave(const std::vector<float>& weights, int inputs, int outputs, int factor, float gain);
+
+constexpr int kFadeSamples = kSynthesisRate / 200;
+
+// The ends of an utterance are very quiet, but next to digital silence even they could tick.
+void fade(auto sample) {
+  for (int at = 0; at < kFadeSamples; ++at) *sample++ *= static_cast<float>(at) / kFadeSamples;
+}
+
+}  // namespace syrinx
