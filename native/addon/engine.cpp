@@ -54,6 +54,7 @@ class Engine : public Napi::ObjectWrap<Engine> {
                        {
                            InstanceMethod<&Engine::describe>("describe"),
                            InstanceMethod<&Engine::load>("load"),
+                           InstanceMethod<&Engine::unload>("unload"),
                            InstanceMethod<&Engine::recognize>("recognize"),
                            InstanceMethod<&Engine::analyze>("analyze"),
                            InstanceMethod<&Engine::synthesize>("synthesize"),
@@ -142,6 +143,14 @@ class Engine : public Napi::ObjectWrap<Engine> {
       runtime.models.push_back(loaded);
       return [handle, loaded](Napi::Env env) { return fromModel(env, handle, *loaded); };
     });
+  }
+
+  // Its jobs hold it until they end.
+  void unload(const Napi::CallbackInfo& info) {
+    const size_t index = info[0].As<Napi::Number>().Uint32Value();
+    if (!runtime_) return;
+    const std::lock_guard lock(runtime_->modelsMutex);
+    if (index < runtime_->models.size()) runtime_->models[index].reset();
   }
 
   void recognize(const Napi::CallbackInfo& info) {

@@ -45,7 +45,7 @@ Blend toBlend(const Napi::Value& value) {
 }  // namespace
 
 LoadSettings toLoadSettings(const Napi::Value& value) {
-  return {text(value, "directory"), text(value, "cacheDirectory"), flag(value, "exact")};
+  return {text(value, "directory"), text(value, "cacheDirectory"), flag(value, "exact"), text(value, "file")};
 }
 
 Utterance toUtterance(const Napi::Value& value) {

@@ -4,6 +4,7 @@
 #include "models/gtcrn/gtcrn.h"
 #include "models/kokoro/kokoro.h"
 #include "models/parakeet/parakeet.h"
+#include "models/piper/piper.h"
 #include "models/pyannote/pyannote.h"
 #include "models/whisper/whisper.h"
 
@@ -13,6 +14,7 @@ std::unique_ptr<Model> loadModel(const std::string& family, Ops& ops, const Load
   if (family == "parakeet") return parakeet::load(ops, settings);
   if (family == "whisper") return whisper::load(ops, settings);
   if (family == "kokoro") return kokoro::load(ops, settings);
+  if (family == "piper") return piper::load(ops, settings);
   if (family == "pyannote") return pyannote::load(ops, settings);
   if (family == "campplus") return campplus::load(ops, settings);
   if (family == "gtcrn") return gtcrn::load(ops, settings);

@@ -1,9 +1,10 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { PACKAGE } from '../package.js';
 import { addManagementCommands } from './management-commands.js';
-import { listModels, listVoices, pullModels, verifyModels } from './models.js';
+import { listModels, pullModels, verifyModels } from './models.js';
 import type { SayOptions } from './say.js';
 import type { TranscribeOptions } from './transcribe.js';
+import { listVoices } from './voices.js';
 
 function parseNumber(text: string): number {
   const value = Number(text);
@@ -49,19 +50,23 @@ program
     (await import('./transcribe.js')).transcribeFiles(files, options),
   );
 
-program.command('voices').description('list the voices').action(listVoices);
+program
+  .command('voices')
+  .description('list the voices')
+  .option('--published', 'list the Piper voices that can be pulled')
+  .action(listVoices);
 
 const models = program.command('models').description('list, download and check models');
 models.command('list').description('show each model and whether it is installed').action(listModels);
 models
   .command('pull')
   .description('download the files that are missing')
-  .argument('[id...]', 'the default models if left out')
-  .option('--repair', 'also replace files whose sha256 is wrong')
+  .argument('[id...]', 'models, or Piper voices such as de_DE-thorsten-medium (default: those of set-up)')
+  .option('--repair', 'also replace files whose checksum is wrong')
   .action(pullModels);
 models
   .command('verify')
-  .description('check every file against its sha256')
+  .description('check every file against its checksum')
   .argument('[id...]', 'the default models if left out')
   .action(verifyModels);
 

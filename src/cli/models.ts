@@ -2,6 +2,8 @@ import { quote } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
 import { ModelLibrary } from '../models/library.js';
 import { filesOf, formatSize, type Installable, totalSize } from '../models/manifest.js';
+import { describeLicence, findPublished, publishedVoices, pulledVoices } from '../piper/published.js';
+import { piperOf } from '../piper/shelf.js';
 import { readSettings } from '../settings.js';
 import { showProgress } from './progress.js';
 import { printTable } from './table.js';
@@ -18,25 +20,30 @@ export async function listModels(): Promise<void> {
   console.error(`\nModels folder: ${settings.modelsDirectory}`);
 }
 
-export function listVoices(): void {
-  const rows = new Catalogue().models.flatMap((model) =>
-    model.voices.map((voice) => [voice.id, voice.language, voice.gender, model.id]),
-  );
-  printTable([['ID', 'LANGUAGE', 'GENDER', 'MODEL'], ...rows]);
-}
+/** A model, or the files of a published Piper voice with the card that states its licence. */
+type Wanted = Installable & { card?: Installable };
 
-function named(ids: string[]): Installable[] {
-  const { all } = new Catalogue();
-  return ids.map((id) => {
-    const model = all.find((candidate) => candidate.id === id);
+async function named(ids: string[], library: ModelLibrary): Promise<Wanted[]> {
+  const catalogue = new Catalogue();
+  const piper = piperOf(catalogue);
+  const find = async (id: string): Promise<Wanted> => {
+    const model = catalogue.all.find((candidate) => candidate.id === id);
     if (model) return model;
-    throw new Error(`The model ${quote(id)} is not available. Use one of: ${all.map((model) => model.id).join(', ')}.`);
-  });
+    if (/^(piper-v1\/)?[a-z]{2,3}[_-]/i.test(id)) {
+      const voice = findPublished(await publishedVoices(piper, library), id.replace(/^piper-v1\//, ''));
+      return piper.voices.some((shipped) => shipped.id === voice.id) ? piper : { ...voice.files, card: voice.card };
+    }
+    const valid = catalogue.all.map((each) => each.id).join(', ');
+    throw new Error(`The model ${quote(id)} is not available. Use one of: ${valid}; or a Piper voice's name.`);
+  };
+  return Promise.all(ids.map(find));
 }
 
 /** Those that are installed, or ought to be. */
-async function inUse(library: ModelLibrary): Promise<Installable[]> {
-  const { all } = new Catalogue();
+async function inUse(library: ModelLibrary): Promise<Wanted[]> {
+  const catalogue = new Catalogue();
+  const pulled = await pulledVoices(piperOf(catalogue), library);
+  const all = [...catalogue.all, ...pulled.map(({ files }) => files)];
   const untouched = await Promise.all(
     all.map(async (model) => (await library.missingFiles(model)).length === filesOf(model).length),
   );
@@ -51,17 +58,18 @@ export async function pullModels(ids: string[], { repair }: { repair?: boolean }
       console.error(`${message}\nSyrinx runs without it, and skips the features that need it.`);
     });
   }
-  for (const model of ids.length > 0 ? named(ids) : await inUse(library)) {
+  for (const model of ids.length > 0 ? await named(ids, library) : await inUse(library)) {
     if (repair) await library.repair(model, options);
     else if (ids.length > 0) await library.install(model, options);
     if (await library.isInstalled(model)) console.log(`${model.id} is in ${library.directoryOf(model)}`);
+    if (model.card) console.log(await describeLicence(model.card, library));
   }
 }
 
 export async function verifyModels(ids: string[]): Promise<void> {
   const library = new ModelLibrary(readSettings());
   const failed = [];
-  for (const model of ids.length > 0 ? named(ids) : await inUse(library)) {
+  for (const model of ids.length > 0 ? await named(ids, library) : await inUse(library)) {
     const faulty = await library.faultyFiles(model);
     for (const file of faulty) console.log(`${model.id}: ${file.path} is missing or damaged`);
     if (faulty.length > 0) failed.push(model.id);

@@ -5,7 +5,6 @@ import { speak } from '../speech/speak.js';
 import { decodeText } from '../text-encoding.js';
 import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
 import { runLocally } from './local.js';
-import { showProgress } from './progress.js';
 
 export interface SayOptions {
   output: string;
@@ -42,9 +41,7 @@ export async function say(words: string[], options: SayOptions): Promise<void> {
   await runLocally(async (runtime, ticket) => {
     const { catalogue } = runtime;
     const voice = options.voice ?? catalogue.choose('tts', options.model).voices[0]?.id ?? '';
-    const { model } = await runtime.voices.choose({ ...ticket.caller, voice, model: options.model });
-    await runtime.load(model, { onProgress: showProgress() });
-    const audio = await speak(runtime, ticket, { text, voice, model: model.id, language, speed });
+    const audio = await speak(runtime, ticket, { text, voice, model: options.model, language, speed });
     const { bytes, seconds } = await encodeFile(audio, format);
     await writeOutput(output, bytes);
     if (output !== STANDARD_STREAM) console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);

@@ -1,7 +1,7 @@
 import { EngineError, Jobs } from './jobs.js';
 import { asAnalyzer, asRecognizer, asSynthesizer } from './models.js';
 import type { NativeModel } from './native.js';
-import type { Analyzer, EngineDescription, LoadOptions, Recognizer, Synthesizer } from './types.js';
+import type { Analyzer, EngineDescription, LoadOptions, Recognizer, Synthesizer, Unloadable } from './types.js';
 
 export { EngineError };
 export * from './types.js';
@@ -25,8 +25,12 @@ export class Engine {
     return asAnalyzer(this.#jobs, await this.#load('analyzer', family, options));
   }
 
-  async loadSynthesizer(family: string, options: LoadOptions): Promise<Synthesizer> {
-    return asSynthesizer(this.#jobs, await this.#load('synthesizer', family, options));
+  async loadSynthesizer(family: string, options: LoadOptions): Promise<Synthesizer & Unloadable> {
+    const model = await this.#load('synthesizer', family, options);
+    const unload = (): void => {
+      this.#jobs.native.unload(model.handle);
+    };
+    return { ...asSynthesizer(this.#jobs, model), unload };
   }
 
   /** Fails every open job, stops the threads and frees the models. */
@@ -35,9 +39,9 @@ export class Engine {
   }
 
   async #load(kind: NativeModel['kind'], family: string, options: LoadOptions): Promise<NativeModel> {
-    const { directory, cacheDirectory, precision, signal, onProgress } = options;
+    const { directory, file = '', cacheDirectory, precision, signal, onProgress } = options;
     const submit = (id: number): void => {
-      this.#jobs.native.load(id, family, { directory, cacheDirectory, exact: precision === 'fp32' });
+      this.#jobs.native.load(id, family, { directory, file, cacheDirectory, exact: precision === 'fp32' });
     };
     const model = await this.#jobs.start<NativeModel>(submit, { signal, onProgress }).result;
     if (model.kind !== kind) throw new EngineError(`a ${family} model is a ${model.kind}, not a ${kind}`);

@@ -30,7 +30,12 @@ export type NativeEvent =
 export interface NativeEngine {
   describe(): EngineDescription;
   /** Its result is a NativeModel. */
-  load(id: number, family: string, settings: { directory: string; cacheDirectory: string; exact: boolean }): void;
+  load(
+    id: number,
+    family: string,
+    settings: { directory: string; cacheDirectory: string; exact: boolean; file: string },
+  ): void;
+  unload(model: number): void;
   /** Its result is a Hearing. */
   recognize(
     id: number,

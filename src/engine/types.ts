@@ -22,7 +22,9 @@ export interface JobOptions {
 export interface LoadOptions {
   /** The folder with the model's published files. */
   directory: string;
-  /** Where converted weights are kept between starts. */
+  /** The weights in that folder, for a family with one file for each voice. */
+  file?: string;
+  /** Where converted weights are kept between starts. When empty, they are not kept. */
   cacheDirectory: string;
   precision?: Precision;
   signal?: AbortSignal;
@@ -118,6 +120,11 @@ export interface Synthesizer {
   synthesize(utterance: Utterance, options?: JobOptions): Synthesis;
   /** How long this many phonemes at normal speed would keep all cores busy, from the speed measured so far. */
   estimateSeconds(phonemes: number): number;
+}
+
+export interface Unloadable {
+  /** Frees the model once the jobs under way have ended. It takes no new ones. */
+  unload(): void;
 }
 
 export interface EngineDescription {

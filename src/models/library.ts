@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
-import { sha256Of, sizeOf } from './files.js';
-import { filesOf, type Installable, type ModelFile } from './manifest.js';
+import { hashOf, sizeOf } from './files.js';
+import { checksumOf, filesOf, type Installable, type ModelFile } from './manifest.js';
 
 export interface InstallOptions {
   signal?: AbortSignal;
@@ -22,7 +22,7 @@ export class ModelLibrary {
   /** Named after the model's contents, so that a new revision never meets weights converted from an old one. */
   cacheDirectoryOf(model: Installable): string {
     const hash = createHash('sha256');
-    for (const file of filesOf(model)) hash.update(file.sha256);
+    for (const file of filesOf(model)) hash.update(checksumOf(file).value);
     return join(this.settings.cacheDirectory, `${model.id}-${hash.digest('hex').slice(0, 12)}`);
   }
 
@@ -37,13 +37,14 @@ export class ModelLibrary {
     return (await this.missingFiles(model)).length === 0;
   }
 
-  /** The files that are missing or have the wrong sha256. */
+  /** The files that are missing or have the wrong checksum. */
   async faultyFiles(model: Installable): Promise<ModelFile[]> {
     const missing = await this.missingFiles(model);
     const faulty = [];
     for (const file of filesOf(model)) {
       const path = join(this.directoryOf(model), file.path);
-      if (missing.includes(file) || (await sha256Of(path)) !== file.sha256) faulty.push(file);
+      const { algorithm, value } = checksumOf(file);
+      if (missing.includes(file) || (await hashOf(path, algorithm)) !== value) faulty.push(file);
     }
     return faulty;
   }

@@ -1,16 +1,28 @@
 import { z } from 'zod';
 
-const fileSchema = z.strictObject({
+const placeSchema = z.strictObject({
   /** Relative to the model's folder, and to the root of its source. */
   path: z.string().regex(/^\w[\w.-]*(\/\w[\w.-]*)*$/),
   size: z.int().positive(),
-  sha256: z.hash('sha256'),
 });
+
+const fileSchema = z.union([
+  placeSchema.extend({ sha256: z.hash('sha256') }),
+  // All that the index of Piper's voices gives.
+  placeSchema.extend({ md5: z.hash('md5') }),
+]);
 
 const files = z.array(fileSchema).nonempty();
 
 const sourceSchema = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('hub'), repository: z.string(), revision: z.hash('sha1'), files }),
+  z.strictObject({
+    type: z.literal('hub'),
+    repository: z.string(),
+    revision: z.hash('sha1'),
+    /** Within the repository. */
+    folder: z.string().optional(),
+    files,
+  }),
   z.strictObject({ type: z.literal('url'), folder: z.url({ protocol: /^https$/ }), files }),
   z.strictObject({ type: z.literal('npm'), package: z.string(), files }),
 ]);
@@ -21,6 +33,8 @@ const voiceSchema = z.strictObject({
   /** A BCP 47 tag. */
   language: z.string(),
   gender: z.enum(['female', 'male']),
+  /** Where it is not the model's. */
+  licence: z.string().optional(),
 });
 
 const installableSchema = z.strictObject({
@@ -68,6 +82,9 @@ export type ModelFile = z.infer<typeof fileSchema>;
 export type Voice = z.infer<typeof voiceSchema>;
 
 export const filesOf = (model: Installable): ModelFile[] => model.sources.flatMap((source) => source.files);
+
+export const checksumOf = (file: ModelFile) =>
+  'md5' in file ? { algorithm: 'md5', value: file.md5 } : { algorithm: 'sha256', value: file.sha256 };
 
 export const totalSize = (modelFiles: ModelFile[]): number => modelFiles.reduce((sum, file) => sum + file.size, 0);
 

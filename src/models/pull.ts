@@ -51,9 +51,8 @@ async function fetchFiles({ model, directory, hubUrl, signal, onProgress }: Pull
     for (const file of files) {
       const path = join(staging, file.path);
       if (source.type !== 'npm') {
-        const folder =
-          source.type === 'url' ? source.folder : `${hubUrl}/${source.repository}/resolve/${source.revision}`;
-        const url = `${folder}/${file.path}`;
+        const root = source.type === 'hub' && `${hubUrl}/${source.repository}/resolve/${source.revision}`;
+        const url = [root, source.folder, file.path].filter(Boolean).join('/');
         await mkdir(dirname(path), { recursive: true });
         await download({ url, path, size: file.size, signal, onBytes: report });
       }

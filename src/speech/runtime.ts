@@ -6,6 +6,7 @@ import { ServiceError } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
 import { type InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Aid, Installable, Manifest } from '../models/manifest.js';
+import { PiperVoices } from '../piper/voices.js';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
 import { Phonemizer } from '../text/script.js';
@@ -37,7 +38,7 @@ export class Runtime {
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
-    this.voices = new Voices(this.catalogue, [new KokoroVoices(this)]);
+    this.voices = new Voices(this.catalogue, [new KokoroVoices(this), new PiperVoices(this)]);
   }
 
   /** Downloads the model if it is missing, and makes it ready for requests. */

@@ -15,6 +15,10 @@ export interface ListedVoice {
   model: string;
   kind: (typeof VOICE_KINDS)[number];
   state: VoiceState;
+  /** For a voice that does not share its model's. Null if its files state none. */
+  licence?: string | null;
+  /** For a voice with several. Each has the id `<voice>@<speaker>`. */
+  speakers?: string[];
 }
 
 /** All that `speak` needs of a voice. */
@@ -25,6 +29,8 @@ export interface ChosenVoice {
   language: string;
   /** The espeak-ng voice that it was trained with, if the language does not settle that. */
   espeakVoice?: string;
+  /** Whether it was trained on letters, in lower case, and not on phonemes. */
+  readsLetters?: boolean;
   /** The voice as the engine takes it. */
   sound: Utterance['voice'];
   synthesizer(): Promise<Synthesizer>;

@@ -13,6 +13,8 @@ const voiceSchema = z.object({
   model: z.string(),
   kind: z.enum(VOICE_KINDS),
   state: z.enum(VOICE_STATES),
+  licence: z.string().nullish().describe("A Piper voice's own; null if its files state none"),
+  speakers: z.array(z.string()).optional().describe('Of a Piper voice with several. Use them as <id>@<speaker>'),
 });
 
 export const voiceRoutes: Route[] = [

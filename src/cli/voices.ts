@@ -1,0 +1,35 @@
+import { Catalogue } from '../models/catalogue.js';
+import { ModelLibrary } from '../models/library.js';
+import { filesOf, formatSize, totalSize } from '../models/manifest.js';
+import { publishedVoices } from '../piper/published.js';
+import { piperOf, Shelf } from '../piper/shelf.js';
+import { readSettings } from '../settings.js';
+import { printTable } from './table.js';
+
+export async function listVoices({ published }: { published?: boolean }): Promise<void> {
+  const settings = readSettings();
+  const catalogue = new Catalogue();
+  const library = new ModelLibrary(settings);
+  const piper = piperOf(catalogue);
+  if (published) {
+    const rows = (await publishedVoices(piper, library)).map(({ id, language, speakers, files }) => [
+      id,
+      language,
+      String(speakers),
+      formatSize(totalSize(filesOf(files))),
+    ]);
+    printTable([['ID', 'LANGUAGE', 'SPEAKERS', 'SIZE'], ...rows]);
+    return;
+  }
+
+  const rows = catalogue.models.flatMap((model) =>
+    model.voices.map((voice) => [voice.id, voice.language, voice.gender, model.id, voice.licence ?? model.licence]),
+  );
+  const shelved = await new Shelf(piper, library, settings).list();
+  for (const { id, voice } of shelved) {
+    if (voice && !rows.some(([listed]) => listed === id))
+      rows.push([id, voice.language, '', piper.id, voice.licence ?? '']);
+  }
+  printTable([['ID', 'LANGUAGE', 'GENDER', 'MODEL', 'LICENCE'], ...rows]);
+  for (const { path, problem } of shelved) if (problem) console.error(`${path} cannot be used: ${problem}.`);
+}
