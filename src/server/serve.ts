@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import pino from 'pino';
+import { listenForWyoming } from '../adapters/wyoming/server.js';
 import { ServiceError } from '../errors.js';
 import { issueOwnerKeyOnce, manageAsOwner } from '../management/owner.js';
 import type { ProgressListener } from '../progress.js';
@@ -45,8 +46,9 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
     const url = started(await listen(handle, settings, ownTls ? undefined : settings.tls));
     const tls_url = ownTls && started(await listen(handle, settings, ownTls));
     await issueOwnerKeyOnce(owner, (key) => welcomeOwner(key, url, settings.dataDirectory));
+    const wyoming_url = settings.wyoming && started(await listenForWyoming(services, settings.wyoming));
     log.info(
-      { url, tls_url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } },
+      { url, tls_url, wyoming_url, history: { days: settings.history.days, max_bytes: settings.history.maxBytes } },
       'listening',
     );
 
