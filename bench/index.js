@@ -16,6 +16,8 @@ const FULL = {
   requests: 2000,
   ledgerRows: 1_000_000,
   kills: 50,
+  everyNthClip: 1,
+  conversations: [8, 16, 24, 32],
 };
 const QUICK = {
   paragraphCharacters: 250,
@@ -26,6 +28,8 @@ const QUICK = {
   requests: 24,
   ledgerRows: 100_000,
   kills: 3,
+  everyNthClip: 10,
+  conversations: [4],
 };
 
 program
@@ -34,6 +38,7 @@ program
   .addArgument(new Argument('[scenario...]', 'all if left out').choices(Object.keys(SCENARIOS)))
   .option('--quick', 'use small inputs')
   .option('--kills <count>', 'how often the crashes scenario kills the service', Number)
+  .option('--conversations <counts>', 'such as 8,16', (counts) => counts.split(',').map(Number))
   .parse();
 const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
 const { quick, ...given } = program.opts();

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { billing, crashes } from './billing.js';
 import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
 import { SENTENCES, textOf } from './inputs.js';
+import { conversations, idleSockets, liveAccuracy, liveFinal, socketSpeech } from './live.js';
 import { memoryMb, processorMs, watchMemory } from './processes.js';
 
 const times = (count, item) => Array(count).fill(item);
@@ -204,6 +205,11 @@ export const SCENARIOS = {
   'event-loop': eventLoop,
   'hang-up': hangUp,
   'many-requests': manyRequests,
+  'socket-speech': socketSpeech,
+  'live-final': liveFinal,
+  'live-accuracy': liveAccuracy,
+  'idle-sockets': idleSockets,
+  conversations,
   billing,
   crashes,
 };
