@@ -15,14 +15,14 @@ using protozero::tag_and_type;
 constexpr uint32_t kModelGraph = 7;
 constexpr uint32_t kGraphNode = 1, kGraphInitializer = 5;
 constexpr uint32_t kNodeInput = 1, kNodeOutput = 2, kNodeName = 3, kNodeType = 4, kNodeAttribute = 5;
-constexpr uint32_t kAttributeName = 1, kAttributeIntegers = 8;
+constexpr uint32_t kAttributeName = 1, kAttributeTensor = 5, kAttributeIntegers = 8;
 constexpr uint32_t kTensorDims = 1, kTensorType = 2, kTensorFloats = 4, kTensorName = 8, kTensorRawData = 9;
 constexpr int kFloatType = 1;
 
 constexpr uint32_t number(uint32_t field) { return tag_and_type(field, pbf_wire_type::varint); }
 constexpr uint32_t bytes(uint32_t field) { return tag_and_type(field, pbf_wire_type::length_delimited); }
 
-void addInitializer(pbf_reader tensor, const char* fileStart, TensorIndex& index) {
+std::pair<std::string, StoredTensor> parseTensor(pbf_reader tensor, const char* fileStart) {
   StoredTensor stored;
   std::string name;
   while (tensor.next()) {
@@ -50,16 +50,19 @@ void addInitializer(pbf_reader tensor, const char* fileStart, TensorIndex& index
         tensor.skip();
     }
   }
-  index[name] = std::move(stored);
+  return {name, stored};
 }
 
-void addAttribute(pbf_reader attribute, OnnxNode& node) {
+void addAttribute(pbf_reader attribute, const char* fileStart, OnnxNode& node) {
   std::string name;
   std::vector<int64_t> values;
   while (attribute.next()) {
     switch (attribute.tag_and_type()) {
       case bytes(kAttributeName):
         name = attribute.get_string();
+        break;
+      case bytes(kAttributeTensor):
+        node.value = parseTensor(attribute.get_message(), fileStart).second;
         break;
       case number(kAttributeIntegers):
         values.push_back(attribute.get_int64());
@@ -74,7 +77,7 @@ void addAttribute(pbf_reader attribute, OnnxNode& node) {
   if (!values.empty()) node.integers[name] = values[0];
 }
 
-OnnxNode parseNode(pbf_reader fields) {
+OnnxNode parseNode(pbf_reader fields, const char* fileStart) {
   OnnxNode node;
   while (fields.next()) {
     switch (fields.tag_and_type()) {
@@ -91,7 +94,7 @@ OnnxNode parseNode(pbf_reader fields) {
         node.type = fields.get_string();
         break;
       case bytes(kNodeAttribute):
-        addAttribute(fields.get_message(), node);
+        addAttribute(fields.get_message(), fileStart, node);
         break;
       default:
         fields.skip();
@@ -123,15 +126,17 @@ void forEachInGraph(const File& file, uint32_t field, const Visit& visit) {
 
 std::vector<OnnxNode> readOnnxNodes(const File& file) {
   std::vector<OnnxNode> nodes;
-  forEachInGraph(file, kGraphNode, [&](pbf_reader node, const char*) { nodes.push_back(parseNode(node)); });
+  forEachInGraph(file, kGraphNode,
+                 [&](pbf_reader node, const char* start) { nodes.push_back(parseNode(node, start)); });
   return nodes;
 }
 
 TensorIndex indexOnnx(const File& file) {
   TensorIndex index;
   forEachInGraph(file, kGraphInitializer,
-                 [&](pbf_reader tensor, const char* start) { addInitializer(tensor, start, index); });
+                 [&](pbf_reader tensor, const char* start) { index.insert(parseTensor(tensor, start)); });
   for (const OnnxNode& node : readOnnxNodes(file)) {
+    if (node.type == "Constant") index.emplace(node.output, node.value);
     for (size_t position = 0; position < node.inputs.size(); ++position) {
       const auto found = index.find(node.inputs[position]);
       if (found != index.end()) index.emplace(node.name + ":" + std::to_string(position), found->second);

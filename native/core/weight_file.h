@@ -24,7 +24,8 @@ using TensorIndex = std::map<std::string, StoredTensor>;
 
 TensorIndex indexSafetensors(const File& file);
 
-// Lists the initialisers. Exporters rename the weights that they fold, so each is also listed by its use, as
+// Lists the initialisers and constants. Exporters rename the weights that they fold, so each is also listed by its use,
+// as
 // "<node name>:<input position>".
 TensorIndex indexOnnx(const File& file);
 
@@ -37,6 +38,7 @@ struct OnnxNode {
   std::vector<std::string> inputs;
   std::string output;                       // The first.
   std::map<std::string, int64_t> integers;  // The first value of each attribute that lists some.
+  StoredTensor value;                       // Of a constant.
 };
 
 std::vector<OnnxNode> readOnnxNodes(const File& file);
