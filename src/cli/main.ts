@@ -30,6 +30,12 @@ program
   .option('-s, --speed <factor>', 'from 0.5 to 2', parseNumber)
   .option('-l, --language <tag>', "a BCP 47 tag (default: the voice's own)")
   .option('-m, --model <id>', "a TTS model (default: the voice's own)")
+  .option(
+    '-p, --pronounce <entry>',
+    'WORD=WORDS or WORD=/IPA/; may be repeated',
+    (entry: string, entries: string[] = []) => [...entries, entry],
+  )
+  .option('--word-times <file>', 'also write the time of each word, as JSON')
   .action(async (words: string[], options: SayOptions) => (await import('./say.js')).say(words, options));
 
 program

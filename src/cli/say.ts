@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import { encodeFile } from '../audio/encoder.js';
+import { quote } from '../errors.js';
 import { outputFormat } from '../speech/output-format.js';
-import { speak } from '../speech/speak.js';
+import { type Pronunciation, speak } from '../speech/speak.js';
 import { decodeText } from '../text-encoding.js';
 import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
 import { runLocally } from './local.js';
@@ -13,11 +14,22 @@ export interface SayOptions {
   model?: string;
   language?: string;
   speed?: number;
+  pronounce?: string[];
+  wordTimes?: string;
 }
 
 function formatOfPath(path: string): string {
   const extension = extname(path).slice(1).toLowerCase();
   return extension === 'opus' ? 'ogg' : extension || 'wav';
+}
+
+/** From "SQL=sequel" or "Nguyen=/wɪn/". */
+function pronunciationOf(entry: string): Pronunciation {
+  const [, text, say] = /^(.+?)=(.*)$/s.exec(entry) ?? [];
+  if (text === undefined || say === undefined) {
+    throw new Error(`--pronounce takes WORD=WORDS or WORD=/IPA/, but was given ${quote(entry)}.`);
+  }
+  return /^\/.+\/$/.test(say) ? { text, ipa: say } : { text, say };
 }
 
 async function readText(words: string[]): Promise<string> {
@@ -33,17 +45,22 @@ async function readText(words: string[]): Promise<string> {
 }
 
 export async function say(words: string[], options: SayOptions): Promise<void> {
-  const { output, language, speed } = options;
+  const { output, language, speed, wordTimes } = options;
+  const pronunciations = options.pronounce?.map(pronunciationOf);
   const format = outputFormat(options.format ?? formatOfPath(output));
   await requireWritable(output);
+  if (wordTimes === output) throw new Error('--word-times and --output need a file each.');
+  if (wordTimes !== undefined) await requireWritable(wordTimes);
   const text = await readText(words);
 
   await runLocally(async (runtime, ticket) => {
     const { catalogue } = runtime;
     const voice = options.voice ?? catalogue.choose('tts', options.model).voices[0]?.id ?? '';
-    const audio = await speak(runtime, ticket, { text, voice, model: options.model, language, speed });
+    const request = { text, voice, model: options.model, language, speed, pronunciations };
+    const audio = await speak(runtime, ticket, request);
     const { bytes, seconds } = await encodeFile(audio, format);
     await writeOutput(output, bytes);
+    if (wordTimes !== undefined) await writeOutput(wordTimes, `${JSON.stringify(audio.words, undefined, 2)}\n`);
     if (output !== STANDARD_STREAM) console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);
   });
 }

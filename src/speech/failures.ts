@@ -3,7 +3,7 @@ import { ChildError } from '../children/child.js';
 import { EngineError } from '../engine/index.js';
 import { ServiceError } from '../errors.js';
 import { ScanError } from '../scan/errors.js';
-import { UnspeakableTextError } from '../text/script.js';
+import { InvalidTextError, UnspeakableTextError } from '../text/script.js';
 
 const ANSWER_BY_REASON = {
   malware: { code: 'malware_detected', status: 422 },
@@ -24,6 +24,7 @@ export function toServiceError(cause: unknown): ServiceError {
   if (cause instanceof ScanError) {
     return new ServiceError('service_unavailable', 'The upload could not be scanned for malware.', { cause });
   }
+  if (cause instanceof InvalidTextError) return new ServiceError('validation_error', cause.message);
   if (cause instanceof UnspeakableTextError) return new ServiceError('model_rejected', cause.message);
   if (cause instanceof EngineError || cause instanceof ChildError) {
     return new ServiceError('endpoint_unavailable', 'The speech engine failed on this request.', { cause });

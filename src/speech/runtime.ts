@@ -9,7 +9,7 @@ import type { Aid, Installable, Manifest } from '../models/manifest.js';
 import { PiperVoices } from '../piper/voices.js';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
-import { Phonemizer } from '../text/script.js';
+import { Phonemizer, warmUp } from '../text/script.js';
 import { KokoroVoices } from '../voices/kokoro.js';
 import { Voices } from '../voices/voices.js';
 
@@ -45,7 +45,7 @@ export class Runtime {
   async load(model: Manifest, options: InstallOptions = {}): Promise<void> {
     await this.library.install(model, options);
     await (model.task === 'tts'
-      ? Promise.all([this.synthesizer(model, options), this.phonemizer.warm()])
+      ? Promise.all([this.synthesizer(model, options), warmUp(this.phonemizer)])
       : Promise.all([this.recognizer(model, options), this.decoder.warm()]));
   }
 

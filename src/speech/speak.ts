@@ -1,11 +1,14 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
-import { SYNTHESIS_RATE, type Synthesizer, type Urgency, type Utterance } from '../engine/types.js';
-import { ServiceError } from '../errors.js';
-import { type Line, readAloud } from '../text/script.js';
-import { requestedLanguage } from './language-tag.js';
+import { quote, ServiceError } from '../errors.js';
+import { type Pronunciation, Script } from '../text/script.js';
+import type { ChosenVoice } from '../voices/types.js';
+import { parseLanguageTag, requestedLanguage } from './language-tag.js';
+import { narrate, type Narration, PHONEMES_PER_SECOND, type SpokenWord, TAIL_SECONDS } from './narration.js';
 import { Playback } from './playback.js';
 import type { Runtime } from './runtime.js';
+
+export type { Pronunciation, SpokenWord };
 
 export interface SpeechRequest {
   text: string;
@@ -20,22 +23,6 @@ export interface SpeechRequest {
   continues?: boolean;
 }
 
-/** How to say a word or phrase: as other words, or in IPA. */
-export interface Pronunciation {
-  text: string;
-  say?: string;
-  ipa?: string;
-}
-
-export interface SpokenWord {
-  text: string;
-  /** Where it begins in the text as it was sent, in code points. */
-  offset: number;
-  /** Seconds from the start of the audio. */
-  start: number;
-  end: number;
-}
-
 /** Mono audio at SYNTHESIS_RATE, as it is made. */
 export interface Speech extends AsyncIterable<Float32Array> {
   text: string;
@@ -45,32 +32,10 @@ export interface Speech extends AsyncIterable<Float32Array> {
   words: SpokenWord[];
 }
 
-interface Reading {
-  continues: boolean;
-  script: AsyncIterator<Line, unknown>;
-  synthesizer: Synthesizer;
-  voice: Utterance['voice'];
-  speed: number;
-  urgency: Urgency;
-  ticket: Ticket;
-  playback: Playback;
-}
-
 const MIN_SPEED = 0.5;
 const MAX_SPEED = 2;
-/**
- * A sentence's pause. After a much shorter one the speech sounds cut off, and a recogniser may invent a next word.
- * It is also all that a text with nothing to say gives.
- */
-const TAIL_SECONDS = 0.4;
-const PHONEMES_PER_SECOND = 16;
 /** A stream competes only for what its listener will hear next, about two sentences, however long its text is. */
 const LIVE_WINDOW_PHONEMES = 200;
-
-const silence = (seconds: number) => new Float32Array(Math.round(seconds * SYNTHESIS_RATE));
-
-/** A letter is about one phoneme, and a digit is a word. */
-const estimatePhonemes = (text: string) => text.length + 6 * (text.match(/\d/g)?.length ?? 0);
 
 function checkText(text: string, maxCharacters: number): void {
   if (text.trim() === '') throw new ServiceError('validation_error', 'The text is blank.');
@@ -85,44 +50,24 @@ function checkSpeed(speed: number): void {
   throw new ServiceError('validation_error', `speed must be from ${MIN_SPEED} to ${MAX_SPEED}, but is ${speed}.`);
 }
 
-/** Sets the engine to work on the next sentence, which is due after `precedingSeconds` of audio not yet made. */
-async function startSentence(reading: Reading, precedingSeconds: number) {
-  const { script, synthesizer, voice, speed, urgency, ticket, playback } = reading;
-  const line = await script.next();
-  if (line.done) return undefined;
-  const { phonemes, pauseSeconds } = line.value;
-  const bufferedSeconds = playback.bufferedSeconds + precedingSeconds;
-  return {
-    audio: synthesizer.synthesize(
-      { phonemes, voice, speed },
-      { signal: ticket.signal, owner: ticket.caller.keyId, urgency, bufferedSeconds },
-    ),
-    estimatedSeconds: phonemes.length / PHONEMES_PER_SECOND / speed,
-    pauseSeconds: pauseSeconds / speed,
-  };
-}
-
-/** Works one sentence ahead of the reader, so that the engine never waits and memory stays level. */
-async function* readSentences(reading: Reading): AsyncGenerator<Float32Array> {
-  let current = await startSentence(reading, 0);
-  while (current) {
-    const upcoming = startSentence(reading, current.estimatedSeconds + current.pauseSeconds);
-    // Its failure is raised below, unless the reader has left by then.
-    upcoming.catch(() => undefined);
-    yield* current.audio;
-    const next = await upcoming;
-    if (next ?? reading.continues) yield silence(current.pauseSeconds);
-    if (!next && reading.continues) return;
-    current = next;
+/** The voice's own, unless the caller names another. A region that is left out is the voice's, if it has one to give. */
+function languageOf({ model, language: own }: ChosenVoice, given: string | undefined): string {
+  const asked = parseLanguageTag(given);
+  if (!asked) return own;
+  const isOwn = asked.language === new Intl.Locale(own).language;
+  if (model.family === 'piper') {
+    if (isOwn) return own;
+    throw new ServiceError('validation_error', `This voice speaks only ${own}, and not ${quote(asked.baseName)}.`);
   }
-  yield silence(TAIL_SECONDS);
+  requestedLanguage(model, given);
+  return isOwn && !asked.region ? own : `${asked.language}-${asked.region ?? asked.maximize().region ?? ''}`;
 }
 
 /** Hands out the audio, and gives up on a reader who has had time to play it all and still asks for no more. */
 async function* deliver(
   first: IteratorResult<Float32Array>,
   rest: AsyncIterator<Float32Array>,
-  { ticket, playback }: Reading,
+  { ticket, playback }: Narration,
   stallSeconds: number,
 ): AsyncGenerator<Float32Array> {
   let stall: NodeJS.Timeout | undefined;
@@ -154,29 +99,31 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
   ticket.bill.open(model);
   checkText(text, runtime.settings.maxTextCharacters);
   checkSpeed(speed);
-  const requested = requestedLanguage(model, request.language);
-  const language = requested === 'en-US' || requested === 'en-GB' ? requested : (voice.language as 'en-US');
+  const language = languageOf(voice, request.language);
   const synthesizer = await voice.synthesizer();
+  const script = new Script(text, {
+    language,
+    family: model.family,
+    espeakVoice: voice.espeakVoice,
+    symbols: synthesizer.symbols,
+    maxPhonemes: synthesizer.maxPhonemes,
+    pronunciations: request.pronunciations,
+    phonemizer: runtime.phonemizer,
+    signal: ticket.signal,
+  });
 
-  const phonemes = estimatePhonemes(text) / speed;
+  const phonemes = script.estimatedPhonemes / speed;
+  const seconds = phonemes / PHONEMES_PER_SECOND;
   const workSeconds = synthesizer.estimateSeconds(request.live ? Math.min(phonemes, LIVE_WINDOW_PHONEMES) : phonemes);
-  const urgency = request.live ? 'live' : urgencyOf(workSeconds, phonemes / PHONEMES_PER_SECOND);
+  const urgency = request.live ? 'live' : urgencyOf(workSeconds, seconds);
   ticket.holdWork(urgency, workSeconds);
 
-  const { phonemizer, settings } = runtime;
-  const script = readAloud(text, { phonemizer, language, maxPhonemes: synthesizer.maxPhonemes, signal: ticket.signal });
-  const reading = {
-    script,
-    synthesizer,
-    voice: voice.sound,
-    speed,
-    urgency,
-    ticket,
-    continues,
-    playback: new Playback(),
-  };
-  const audio = readSentences(reading);
-  const [first] = await Promise.all([audio.next(), ticket.bill.reserve(phonemes / PHONEMES_PER_SECOND + TAIL_SECONDS)]);
-  const chunks = deliver(first, audio, reading, settings.stallSeconds);
-  return { text, model: model.id, voice: voice.id, words: [], [Symbol.asyncIterator]: () => chunks };
+  const words: SpokenWord[] = [];
+  const playback = new Playback();
+  const lines = script.lines();
+  const narration = { lines, synthesizer, voice: voice.sound, speed, urgency, ticket, playback, continues, words };
+  const audio = narrate(narration);
+  const [first] = await Promise.all([audio.next(), ticket.bill.reserve(seconds + script.silentSeconds + TAIL_SECONDS)]);
+  const chunks = deliver(first, audio, narration, runtime.settings.stallSeconds);
+  return { text, model: model.id, voice: voice.id, words, [Symbol.asyncIterator]: () => chunks };
 }

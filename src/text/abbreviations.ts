@@ -1,36 +1,74 @@
-const wordSet = (words: string) => new Set(words.split(' '));
+import { wordSet } from './rules.js';
+import { customsOf, hasOrdinalDots } from './world/customs.js';
 
 /** Something always follows these. */
-const LEADING = wordSet(
-  'mr mrs ms mx messrs mme mlle dr prof rev hon capt lt sgt cpl col maj adm cmdr gov sen mt e.g i.e cf viz vs approx',
-);
+const LEADING = wordSet(`
+  mr mrs ms mx messrs mme mlle dr prof rev hon capt lt sgt cpl col maj adm cmdr gov sen pres supt insp det fr mt e.g i.e
+  cf viz vs v approx incl excl esp attn a.k.a`);
 /** These are abbreviations only before a number. */
-const NUMBERED = wordSet(
-  'no nos fig figs vol vols ch sec art eq p pp ca est tel ext jan feb mar apr jun jul aug sep sept oct nov dec',
-);
+const NUMBERED = wordSet(`
+  no nos fig figs vol vols ch chap sec art eq p pp pg para ca c est tel ext apt ste rm fl ver ref ep pt op max min avg
+  jan feb mar apr jun jul aug sep sept oct nov dec`);
+const WEEKDAYS = wordSet('mon tue tues wed thu thur thurs fri sat sun');
+/** These end a sentence if a capital follows. */
+const BEFORE_SMALL = wordSet(`
+  etc i oz lb lbs tsp tbsp qt pt gal fl sq cu mi yd yds hr hrs min mins sec secs yr yrs mo mos wk wks pkg doz avg max est
+  misc govt mgmt qty amt appt ed eds ibid jan feb apr aug sep sept oct nov dec tue tues thu thurs fri`);
 /** These may end a sentence, as may initials. */
-const TRAILING = wordSet('st ave blvd rd jr sr inc ltd co corp bros dept univ gen rep ft oz lb lbs al ph.d');
+const TRAILING = wordSet(`
+  st ave blvd rd ln ct pl hwy pkwy apt ste bldg jr sr esq inc ltd co corp bros dept univ assn assoc asst intl natl gen
+  rep ft al ph.d`);
 /** Words that begin sentences and are seldom names. */
-const OPENERS = wordSet(
-  'a after all also although an and are as at before but can could did do does for he her here his how however i ' +
-    'if in is it its let many most my next no not now on once one our please she since so some that the their then ' +
-    'there these they this those to was we were what when where which while who why would yes yet you your',
-);
+const OPENERS = wordSet(`
+  a after all also although an and are as at be because before both bring but by call can could did do does don each
+  even every everyone finally for from he her here his how however i if in is it its just later let many meanwhile most
+  my next no nobody not now on once one our please see she since so some still thank thanks that the their then there
+  these they this those to today was we were what when where which while who why with would yes yet you your`);
 
 const INITIALS = /^(?:\p{L}\.)*\p{L}$/u;
+/** German has capitals after an ordinal too, so there it takes an article, a preposition or a month to tell one. */
+const BEFORE_ORDINAL = /(?:^|[ (])(?:[aiv]o?m|zu[mr]|beim|de[mnrs]|die|das|(?:[ms]ein|ihr|unser|jed)e[mnrs]?) \d+$/i;
+const GERMAN_MONTH = /^(?:Jan|Feb|März|Apr|Mai|Ju[nl]i|Aug|Sep|Okt|Nov|Dez|Jahrh)/;
 
 /** Whether the text begins with a capitalised word that is most likely the first of a sentence. */
 export function opensSentence(text: string): boolean {
-  const word = /^["'(]*(\p{Lu}\p{L}*)(?![\p{L}.])/u.exec(text)?.[1];
+  const word = /^["'(*_]*(\p{Lu}\p{L}*)(?![\p{L}.])/u.exec(text)?.[1];
   return word !== undefined && OPENERS.has(word.toLowerCase());
 }
 
-/** Whether a dot after `word` only marks it as shortened, and the sentence goes on with `next`. */
-export function isAbbreviationDot(word: string, next: string): boolean {
+function isEnglishDot(word: string, before: string, next: string): boolean {
   const key = word.toLowerCase();
-  if (next === '') return false;
-  if (/^[,;:!?]/.test(next) || LEADING.has(key)) return true;
-  if (NUMBERED.has(key) && /^\d/.test(next)) return true;
-  if (key === 'etc' || key === 'i') return !/^["'(]*\p{Lu}(?!\.)/u.test(next);
+  const isStreet = key === 'dr' && /\d (?:\p{Lu}\p{L}*\.? )+Dr$/u.test(before);
+  if (isStreet || word === 'V') return !opensSentence(next);
+  if (word === 'ms' && /\d ?ms$/.test(before)) return false;
+  if (LEADING.has(key) || (NUMBERED.has(key) && /^[#$£€]?\d|^[IVX]{2}/.test(next))) return true;
+  if (WEEKDAYS.has(key) && word !== key && /^(?:\d|[JFMASOND][a-z]{2,8}\.? \d|[—&]|to |at |and )/.test(next))
+    return true;
+  if (key === 'in') return /\d ?in$/.test(before) && /^\p{Ll}/u.test(next);
+  if (BEFORE_SMALL.has(key)) return !/^["'(]*\p{Lu}(?!\.)/u.test(next);
   return (TRAILING.has(key) || INITIALS.test(key)) && !opensSentence(next);
+}
+
+function isOtherDot(word: string, before: string, next: string, language: string): boolean {
+  // The shortened words of so many languages cannot all be listed, but a sentence begins with a capital.
+  if (/^\p{Ll}/u.test(next) && (/\p{Lu}/u.test(before) || word.length <= 4)) return true;
+  if (/^\p{L}{1,2}$/u.test(word) && /^\p{L}{1,2}\./u.test(next)) return true;
+  if (word === '') {
+    return hasOrdinalDots(language) && /\d$/.test(before) && (BEFORE_ORDINAL.test(before) || GERMAN_MONTH.test(next));
+  }
+  const { titles, abbreviations } = customsOf(language);
+  if (titles.has(word) || /^(?:\p{Lu}|Dr|Prof)$/u.test(word)) return true;
+  return (
+    abbreviations.has(word) && (!/^\p{Lu}/u.test(next) || (language.startsWith('de') && !/^(?:usw|etc)$/.test(word)))
+  );
+}
+
+/** Whether a dot between `before` and `next` only marks a shortened word or an ordinal, and the sentence goes on. */
+export function isInnerDot(before: string, next: string, language: string): boolean {
+  if (next === '') return false;
+  if (/^[,;:!?]/.test(next)) return true;
+  const word = /(?<![\p{L}\p{M}'.°/])\p{L}[\p{L}\p{M}.]*$/u.exec(before)?.[0] ?? '';
+  if (!/^en\b/.test(language)) return isOtherDot(word, before, next, language);
+  // A letter that ends a figure, as in "$5M" or "4B", is no initial.
+  return word !== '' && !/\d\p{L}$/u.test(before) && isEnglishDot(word, before, next);
 }

@@ -1,56 +1,71 @@
 import { stripVTControlCharacters } from 'node:util';
+import { applyRules, type Rule } from './rules.js';
+import type { Traced } from './traced.js';
 
-/** The text is in a script that the voice cannot speak. */
-export class UnspeakableTextError extends Error {
-  override readonly name = 'UnspeakableTextError';
-}
+/** Characters for private use stand for breaks and pronunciations from here on, so a text may bring none. */
+export const PRIVATE_USE = /[\uE000-\uF8FF]/g;
 
-/** Styled, joined and full-width forms of plain letters and digits, and units and Roman numerals in one character. */
-const COMPATIBILITY_FORMS = /[Ĳĳŉ℃℉Ⅰ-ⅿ㎀-㏟\uFB00-\uFB06\uFF01-\uFF5E\u{1D400}-\u{1D7FF}]+/gu;
-/** A Greek letter by itself is a symbol, which English reads by its name. */
-const FOREIGN_LETTERS = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Common}]+|\p{sc=Greek}{2,}/gu;
-/** espeak-ng names the accents of rare letters, and of any that stands alone. */
-const NAMED_ACCENTS = /[ƀ-ɏḀ-ỿ]|(?<!\p{L})[À-ſ](?!\p{L})/gu;
+/** Styled, joined, circled and full-width forms of letters and digits, and units and Roman numerals in one character. */
+const COMPATIBILITY_FORMS =
+  /[µĲĳŉ₀-₉℃℉ℓⅠ-ⅿ①-⑳⼀-⿕㎀-㏟\uFB00-\uFB06\uFB50-\uFDFB\uFE70-\uFEFC\uFF02-\uFF9F￠-￦\u{1D400}-\u{1D7FF}]+/gu;
+/** The digits of Arabic, Persian, Thai and the Indian scripts. Each run of ten begins at a code ending in 0 or 6. */
+const OTHER_DIGITS = /[٠-٩۰-۹๐-๙]|([०-९০-৯੦-੯૦-૯௦-௯౦-౯೦-೯൦-൯])/g;
 
-/** In order. Between them they leave only characters that espeak-ng reads as English, rather than names. */
-const REWRITES: [RegExp, string][] = [
+const FORMS: Rule[] = [
+  // eslint-disable-next-line no-control-regex
+  [
+    /\x1B(?:\[[\d;?]{0,40}[A-Za-z]|\][^\x07\x1B]{0,2000}(?:\x07|\x1B\\))/g,
+    ({ text }) => stripVTControlCharacters(text),
+  ],
   [/\r\n|[\r\v\u0085\u2028]/g, '\n'],
   [/[\f\u2029]/g, '\n\n'],
   [/\u00AD(?=\n)/g, '-'],
-  [/\u200B/g, ' '],
+  [/[\u00A0\u2000-\u200B\u202F\u205F\u3000]/g, ' '],
   [/[#*\d]\uFE0F?\u20E3/g, ' '],
-  [/[\p{Cf}\p{M}]/gu, ''],
-  [/[‘’‚‛ʼ`´]/g, "'"],
-  [/[“”„‟«»「」]/g, '"'],
-  [/(?<=\d ?)−(?= ?\d)/g, ' minus '],
-  [/[‐‑−]|(?<=\S)[‒–](?=\S)/g, '-'],
-  [/№/g, ' number '],
-  [/。/g, '. '],
-  [/、/g, ', '],
-  [/‼/g, '!'],
-  [/[⁉‽]/g, '?'],
-  [/[[{]/g, '('],
-  [/[\]}]/g, ')'],
-  [/[•◦‣⁃●▪·]/g, '•'],
-  [FOREIGN_LETTERS, ' '],
-  [/[\p{Extended_Pictographic}¡¿]|[^\n -~¢-ſΑ-ΡΣ-Ωα-ω€₹₽₩‰‒–—―…•⅓-⅞≈≠≤≥∞√]/gu, ' '],
-  [/ {2,}/g, ' '],
-  [/\.{3,}|\.(?: \.){2,}/g, '…'],
-  [/[‒–―]|(?<=\S ?)-{2,}|(?<=\S )-(?= )/g, '—'],
+  // Persian needs its non-joiner.
+  [/(?!(?<=[؀-ۿ])\u200C)[\p{Cf}\p{Variation_Selector}]/gu, ''],
+  // These take no space after them, and their plain forms do.
+  [/(?<![０-９\d])[，．：]|[，．：](?![０-９\d])|[！？；]/g, ({ text }) => `${text.normalize('NFKC')} `],
+  [/～/g, '〜'],
+  [COMPATIBILITY_FORMS, ({ text }) => text.normalize('NFKC')],
+  [/\P{M}\p{M}{1,8}|[\u1100-\u11FF]{2,3}|[\u2126\u212A\u212B\uF900-\uFAFF]/gu, ({ text }) => text.normalize('NFC')],
+  [OTHER_DIGITS, ({ text }, indian) => String((text.charCodeAt(0) % 16) - (indian ? 6 : 0))],
+  [/[‘’‚‛ʼ´′]|(?<=[A-Za-z])`(?=(?:[stdm]|ll|re|ve)\b[^`])/g, "'"],
 ];
 
-/** Gives one plain form to all the ways of typing and saving a text. Emoji and stray foreign words become spaces. */
-export function cleanText(raw: string): string {
-  const text = stripVTControlCharacters(raw)
-    .replace(COMPATIBILITY_FORMS, (form) => form.normalize('NFKC'))
-    .normalize('NFC');
-  if (count(text, FOREIGN_LETTERS) > count(text, /\p{sc=Latin}+/gu)) {
-    throw new UnspeakableTextError('Most of the text is in a script that this voice cannot speak. It reads English.');
-  }
-  const folded = text.replace(NAMED_ACCENTS, (letter) => letter.normalize('NFD'));
-  return REWRITES.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), folded);
-}
+const MARKS: Rule[] = [
+  [/« ?| ?»/g, ({ text, before }) => (text.startsWith(' ') && !before.includes('«') ? ' "' : '"')],
+  [/(?<=[\u3040-\u9FFF])“|“(?=[\u3040-\u9FFF])/g, ' "'],
+  [/”(?=[\u3040-\u9FFF])/g, '" '],
+  [/[“”„‟″]/g, '"'],
+  [/[「『《〈]/g, ' "'],
+  [/[」』》〉]/g, '" '],
+  [/[‐‑]|(?<=\S)[‒–](?=\S)|(?<![^\s(])–(?=[\d$£€])/g, '-'],
+  [/[。।॥۔։።။។]/g, '. '],
+  [/[、،፣]/g, ', '],
+  [/؛/g, '; '],
+  [/[‼]/g, '!'],
+  [/[⁉‽؟]/g, '? '],
+  [/٪/g, '%'],
+  [/[[{【〔]/g, '('],
+  [/[\]}】〕]/g, ')'],
+  [/[•◦‣⁃●▪■○]|(?<![\p{L}\d])·/gu, '•'],
+  [/[⇒⟶➔➜➡]|(?<![-=])[-=]{1,2}>/g, '→'],
+  [/(?<!\S)(?:[:;]-?[()DP]|<3|\^_*\^)(?![^\s.,!?])/g, ' '],
+  [/(?<![\p{L}\p{M}])\p{M}+|[\u0300-\u036F]+/gu, ''],
+  [
+    /(?!©)\p{Extended_Pictographic}|[^\n -~\p{L}\p{M}\p{Sc}\u200C\uE000-\uF8FF§©°±¶·×÷¼-¾⅐-⅞²³¹⁰⁴-⁹⁻‰№−‒–—―…•→≈≠≤≥∞√〜]/gu,
+    ' ',
+  ],
+  [/ {2,}/g, ' '],
+  // A closing quote belongs to the sentence that it ends.
+  [/(?<=[.!?]) (?=["')](?: |$))/gm, ''],
+  [/\.{3,}|\.(?: \.){2,}|…{2,}/g, '…'],
+  [/[‒–―]|(?<=\S ?)-{2,}(?!(?<= --)[a-z])|(?<=\S )-(?= )/g, '—'],
+];
 
-function count(text: string, pattern: RegExp): number {
-  return text.length - text.replace(pattern, '').length;
-}
+/** Gives one plain form to all the ways of typing and saving letters, digits, spaces and line ends. */
+export const cleanForms = (text: Traced) => applyRules(text, FORMS);
+
+/** Does the same for punctuation, in any language. Emoji and ornaments become spaces. */
+export const cleanMarks = (text: Traced) => applyRules(text, MARKS);

@@ -1,18 +1,20 @@
+import { Tinypool } from 'tinypool';
 import { ChildPool } from '../children/pool.js';
 import { binaryPath } from '../engine/binaries.js';
+import type { CharacterJob, Reading } from './characters/thread.js';
 
-export type Language = 'en-US' | 'en-GB';
-
-/** Received Pronunciation has the long vowel in "bath" and "answer", as Kokoro's British voices do. */
-const ESPEAK_VOICES: Record<Language, string> = { 'en-US': 'en-us', 'en-GB': 'en-gb-x-rp' };
 const NO_BODY = new Uint8Array();
+/** The dictionaries take some 150 MB, and under a second to load again. */
+const DICTIONARIES_IDLE_MS = 10 * 60_000;
 
-/** Turns text into IPA with espeak-ng, which runs in child processes: it is GPL, and not thread-safe. */
+/** Finds the sounds of words, away from the event loop. */
 export class Phonemizer {
-  readonly #pool: ChildPool;
+  /** espeak-ng runs in child processes: it is GPL, and not thread-safe. */
+  readonly #children: ChildPool;
+  #dictionaries?: Tinypool;
 
   constructor({ maxChildren = 2 }: { maxChildren?: number } = {}) {
-    this.#pool = new ChildPool(
+    this.#children = new ChildPool(
       { path: binaryPath('syrinx-phonemize'), memoryBytes: 256 * 2 ** 20, processorSeconds: 5, clockSeconds: 30 },
       maxChildren,
     );
@@ -20,17 +22,29 @@ export class Phonemizer {
 
   /** Starts a child now, so that the first request need not wait for one. */
   async warm(): Promise<void> {
-    await this.transcribe(['Ready'], 'en-US');
+    await this.transcribe(['Ready'], 'en-us');
   }
 
-  close(): Promise<void> {
-    return this.#pool.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#children.close(), this.#dictionaries?.destroy()]);
   }
 
-  /** The IPA of each phrase, without punctuation. The letters of one phoneme are joined by `^`. */
-  async transcribe(phrases: string[], language: Language, signal?: AbortSignal): Promise<string[]> {
-    const header = { voice: ESPEAK_VOICES[language], phrases };
-    const reply = await this.#pool.run({ header, body: NO_BODY }, { signal });
-    return (reply.header as { phrases: string[] }).phrases;
+  /** The IPA of each phrase in an espeak-ng voice, without punctuation. The letters of one phoneme are joined by `^`. */
+  async transcribe(phrases: string[], voice: string, signal?: AbortSignal): Promise<string[]> {
+    const reply = await this.#children.run({ header: { voice, phrases }, body: NO_BODY }, { signal });
+    // It marks a word that it reads in another language: "(en)wiːkɛnd(fr)".
+    return (reply.header as { phrases: string[] }).phrases.map((ipa) => ipa.replace(/\([^()]*\)/g, '').trim());
+  }
+
+  /** The words of each phrase of Mandarin or Japanese, in Kokoro's symbols. */
+  readCharacters(job: CharacterJob): Promise<Reading[][]> {
+    this.#dictionaries ??= new Tinypool({
+      filename: new URL('characters/thread.js', import.meta.url).href,
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: DICTIONARIES_IDLE_MS,
+      execArgv: [],
+    });
+    return this.#dictionaries.run(job) as Promise<Reading[][]>;
   }
 }

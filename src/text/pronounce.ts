@@ -1,61 +1,72 @@
-import { toKokoroSymbols } from './kokoro-symbols.js';
-import type { Language, Phonemizer } from './phonemizer.js';
+import { englishSoundOf, withEnding } from './english/sounds.js';
 import { phrasesOf } from './phrases.js';
+import { type Pronunciations, STAND_IN } from './pronunciations.js';
+import { applyRules, placeOf, type Rule } from './rules.js';
+import { asEspeakWrites } from './sounds/ipa.js';
+import { transcribeCharacters, type Transcriber, transcribeWords, type Word } from './sounds/transcribe.js';
+import { Traced } from './traced.js';
 
-export interface PronounceOptions {
-  phonemizer: Phonemizer;
-  language: Language;
-  signal?: AbortSignal;
+export interface Pronouncer extends Transcriber {
+  language: string;
+  pronunciations: Pronunciations;
 }
 
-/** espeak-ng silently drops what a clause holds past 300 words or 1,000 phonemes. These stay well short of both. */
-const MAX_PHRASE_CHARACTERS = 400;
-const MAX_PHRASE_IPA = 700;
+const WORD = new RegExp(`${STAND_IN}(?:'?s(?![a-z]))?|(?:(?!${STAND_IN})[^ ])+`, 'g');
 
-const OPENING_MARKS = '(“';
+const TIDYING: Rule[] = [
+  [/ {2,}/g, ' '],
+  [/\( ?[,;:]? ?\)|“ ?”/g, ''],
+  [/(?<=[(“]) | (?=[ .,;:!?—…)”])/g, ''],
+  [/,+(?=[.,;:!?])|(?<=[.;:!?]),+/g, ''],
+  [/(?<=[.,;:!?—…()“”]{3})[.,;:!?—…()“”]+/g, ''],
+  [/^[ .,;:!?—…)”]+|(?<![ (“])[ (“]+$/g, ''],
+];
 
-/** A sentence in Kokoro's symbols, with its punctuation; empty if it has nothing to say. */
-export async function pronounce(sentence: string, options: PronounceOptions): Promise<string> {
-  const phrases = phrasesOf(sentence);
-  const transcripts = await transcribe(
-    phrases.map(({ words }) => words),
-    options,
-  );
-  if (transcripts.every((ipa) => ipa.trim() === '')) return '';
-  const written = phrases.map(({ words, mark }, index) => {
-    const symbols = toKokoroSymbols(transcripts[index] ?? '', options.language);
-    if (mark === '' || !OPENING_MARKS.includes(mark)) return symbols ? ` ${symbols}${mark}` : mark;
-    // espeak-ng takes a final "a" for the letter, but before a quotation or bracket it is the article.
-    return ` ${/(?:^| )a$/.test(words) || words === 'A' ? symbols.replace(/\S+$/, 'ɐ') : symbols} ${mark}`;
+function wordsOf(phrase: Traced, { language, accent, pronunciations }: Pronouncer): Word[] {
+  const { espeakVoice } = accent;
+  return Array.from(phrase.text.matchAll(WORD), ({ 0: word, index }) => {
+    const written = phrase.slice(index, index + word.length);
+    const given = pronunciations.ipaOf(word);
+    if (given !== undefined) return { written, ipa: withEnding(asEspeakWrites(given), word.slice(1)) };
+    if (!espeakVoice?.startsWith('en')) return { written };
+    return { written, ipa: englishSoundOf(placeOf(phrase.text, index, index + word.length, language), espeakVoice) };
   });
-  return tidy(written.join(''));
 }
 
-function tidy(phonemes: string): string {
-  const text = phonemes
-    .replace(/ {2,}/g, ' ')
-    .replace(/([(“]) /g, '$1')
-    .replace(/([^\p{L} ]{3})[^\p{L} ]+/gu, '$1')
-    .replace(/^[ .,;:!?—…)”]+|[ (“]+$/g, '');
-  // Without a closing mark the voice breaks off instead of finishing.
-  return /[.,;:!?—…][”)]*$/.test(text) ? text : `${text}.`;
-}
+/**
+ * A sentence whose figures and signs are already words, in the voice's symbols and with its punctuation. It is empty
+ * if there is nothing to say. Without a closing mark a voice breaks off instead of finishing, so `closing` is added.
+ */
+export async function pronounce(sentence: Traced, closing: string, pronouncer: Pronouncer): Promise<Traced> {
+  const { accent, phonemizer } = pronouncer;
+  const phrases = phrasesOf(sentence);
+  const read = (texts: Traced[]) =>
+    transcribeWords(
+      texts.map((text, index) => {
+        const words = wordsOf(text, pronouncer);
+        const last = words.at(-1);
+        // espeak-ng takes a final "a" for the letter, but before a quotation or bracket it is the article.
+        const isArticle = accent.espeakVoice?.startsWith('en') && /[(“]/.test(phrases[index]?.mark ?? '');
+        if (isArticle && last?.written.text === 'a') last.ipa = 'ɐ';
+        return words;
+      }),
+      pronouncer,
+    );
+  const texts = phrases.map(({ words }) => words);
+  const transcripts = await (accent.characters
+    ? transcribeCharacters(texts, accent.characters, phonemizer, read)
+    : read(texts));
+  if (transcripts.every(({ text }) => text.trim() === '')) return Traced.of('');
 
-async function transcribe(phrases: string[], options: PronounceOptions): Promise<string[]> {
-  const fits = (phrase: string) => phrase.length <= MAX_PHRASE_CHARACTERS;
-  const asked = phrases.map((phrase) => (fits(phrase) ? phrase : ''));
-  const transcripts = await options.phonemizer.transcribe(asked, options.language, options.signal);
-  for (const [index, phrase] of phrases.entries()) {
-    if (fits(phrase) && (transcripts[index] ?? '').length <= MAX_PHRASE_IPA) continue;
-    transcripts[index] = (await transcribe(halve(phrase), options)).join(' ');
+  const parts = phrases.flatMap(({ mark }, index) => {
+    const spaced = /[(“]/.test(mark) ? ` ${accent.markOf(mark)} ` : `${accent.markOf(mark)} `;
+    return [transcripts[index] ?? Traced.of(''), Traced.of(spaced)];
+  });
+  const phonemes = applyRules(Traced.join(parts), TIDYING);
+  // The comma that stands for a bracket or a dash cannot end a sentence.
+  const isClosed = /[.,;:!?—…][”)]{0,3}$/.test(phonemes.text);
+  if (closing === '.' && phonemes.text.endsWith(',') && !sentence.text.endsWith(',')) {
+    return phonemes.replace(/,$/g, () => accent.markOf('.'));
   }
-  return transcripts;
-}
-
-/** After a longer word if there is one, since short ones such as "a" and "the" sound different at a phrase's end. */
-function halve(phrase: string): string[] {
-  const middle = phrase.length >> 1;
-  const nearby = phrase.slice(middle, middle + (middle >> 1));
-  const space = [/(?<=\S{4}) /, / /].map((pattern) => nearby.search(pattern)).find((index) => index >= 0) ?? 0;
-  return [phrase.slice(0, middle + space), phrase.slice(middle + space)];
+  return isClosed ? phonemes : Traced.join([phonemes, Traced.of(accent.markOf(closing))]);
 }

@@ -1,4 +1,5 @@
-import { abbreviationEndsAt } from './sentences.js';
+import { isInnerDot } from './abbreviations.js';
+import { LANGUAGES_WITH_CUSTOMS } from './world/customs.js';
 
 /** Marks before a space, marks that need no space, and line ends. */
 const POSSIBLE_END = /(?<![.!?…])[.!?…]+["'”’»)\]*_]*\s|[。！？।॥؟۔።]+[」』”）]*|\n/g;
@@ -73,11 +74,14 @@ function endsSentence(before: string, marks: string, after: string): boolean | u
   const isInLink = line.lastIndexOf('[') > line.lastIndexOf(']') && !marks.includes(']');
   if (isInLink || /^\s*\d{1,3}$/.test(line)) return false;
   if (/^\.\s$/.test(marks)) {
-    // A short number's dot may mark an ordinal, as in German.
-    const isNumber = /(?<![\d.,:$])\d{1,2}$/.test(line);
-    const mayGoOn = isNumber || ['1', 'x'].some((word) => abbreviationEndsAt(`${line}. ${word}`, line.length));
-    if (!mayGoOn) return true;
-    return hasNextWord ? !abbreviationEndsAt(`${line}. ${next}`, line.length) : undefined;
+    const word = line.slice(-40);
+    // The language is not known here. Sentences that are given together are still read apart, so doubt costs little.
+    const goesOn = (text: string) =>
+      isInnerDot(word, text, 'en') ||
+      LANGUAGES_WITH_CUSTOMS.some((language) => !/^\p{Ll}/u.test(text) && isInnerDot(word, text, language));
+    const isShortNumber = /(?<![\d.,:$])\d{1,2}$/.test(word);
+    if (!isShortNumber && !['1', 'x', 'X'].some(goesOn)) return true;
+    return hasNextWord ? !(goesOn(next) || (isShortNumber && /^\p{Ll}/u.test(next))) : undefined;
   }
   if (!/…|\.\.|["'”’»)]\s/.test(marks)) return true;
   return next === '' ? undefined : !/^\p{Ll}/u.test(next);

@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { toKokoroSymbols } from '../../dist/text/kokoro-symbols.js';
+import { toKokoroSymbols } from '../../dist/text/sounds/kokoro.js';
 import { readAloud, UnspeakableTextError } from '../../dist/text/script.js';
 import { linesOf, phonemesOf, phonemizer } from '../support/reading.js';
 
@@ -34,7 +34,7 @@ for (const [word, american, british] of [
 }
 
 test('a sound with no symbol is an error', (t) => {
-  t.throws(() => toKokoroSymbols('ʕa', 'en-US'), { message: /no Kokoro symbol/ });
+  t.throws(() => toKokoroSymbols('ʘa', 'en-us'), { message: /no sound like "ʘ"/ });
 });
 
 test('punctuation stays in place', async (t) => {
@@ -43,7 +43,7 @@ test('punctuation stays in place', async (t) => {
 });
 
 test('marks inside numbers and words are not punctuation', async (t) => {
-  t.is(await said('3.5'), 'θɹˈi pYnt fˈIv.');
+  t.is(await said('3.5'), 'θɹˈi pˈYnt fˈIv.');
   t.regex(await said('2,618'), /^tˈu θˈWzənd [^,]+$/);
   t.is(await said('10:30'), 'tˈɛn θˈɜɹTi.');
   t.is(await said("don't"), 'dˈOnt.');
@@ -60,25 +60,6 @@ test('capitals are read as words, and initials as letters', async (t) => {
   t.is(await said('She said GIVE IT TO US now'), await said('She said give it to us now'));
   t.regex(await said('She works in IT'), /ˌItˈi/);
 });
-
-for (const [written, spoken] of [
-  ['Ms. Lee met Lt. Col. Hart and Sgt Price', 'Miz Lee met Lieutenant Colonel Hart and Sergeant Price'],
-  ['From St. Kilda to Mt. Hood', 'From Saint Kilda to Mount Hood'],
-  ['the Baker St. Irregulars', 'the Baker Street Irregulars'],
-  ['cats vs. dogs', 'cats versus dogs'],
-  ['See No. 5', 'See number 5'],
-  ['approx. .25 inches', 'approximately 0.25 inches'],
-  ['World War II ended', 'World War two ended'],
-  ['Room № 6 is at 20℃', 'Room number 6 is at 20°C'],
-  ['Part Ⅳ weighs 5 ㎏', 'Part four weighs 5 kg'],
-  ['5 − 3', '5 minus 3'],
-  ['Chapter XIV', 'Chapter fourteen'],
-]) {
-  test(`"${written}" is read as a person would`, async (t) => {
-    for (const language of Object.keys(SYMBOLS))
-      t.is(await said(written, { language }), await said(spoken, { language }));
-  });
-}
 
 test('words that only look like those are left alone', async (t) => {
   t.regex(await said('Gen Z'), /^ʤˈɛn /);
@@ -100,20 +81,20 @@ test('letters are letters in a list of initials and in "plan A"', async (t) => {
 });
 
 test('text reads the same however it was typed or saved', async (t) => {
-  const clean = await linesOf('"It\'s a fine café," he said - twice...\n\nYes.');
+  const heard = async (text) => (await linesOf(text)).map(({ phonemes, pauseSeconds }) => [phonemes, pauseSeconds]);
+  const clean = await heard('"It\'s a fine café," he said - twice...\n\nYes.');
   for (const text of [
     '\uFEFF“It’s a fine café,” he said – twice…\r\n\r\nYes.\r\n',
     '"It\'s\u00A0a\t ﬁne cafe\u0301," he said\u2014twice. . .\u2029Ｙｅｓ．',
     '\x1B[1;32m"It\'s a fine café,"\x1B[0m he said - twice...\n\nYes.',
     '\0"It\'s a fi\u00ADne\u0001 café," 👩🏽‍🚀 he said -- twice...\r\rYes. 🇳🇴 1️⃣',
   ]) {
-    t.deepEqual(await linesOf(text), clean);
+    t.deepEqual(await heard(text), clean);
   }
 });
 
 test("espeak-ng's own syntax is only text", async (t) => {
   t.notRegex(await said("[[h@l'oU]]"), /həlˈO/);
-  t.regex(await said('<sub alias="cat">dog</sub>'), /kˈæt.*dˈ[ɑɔ]ɡ/);
 });
 
 test('text with nothing to say gives no lines', async (t) => {
@@ -121,12 +102,20 @@ test('text with nothing to say gives no lines', async (t) => {
     t.deepEqual(await linesOf(text), [], text);
 });
 
-test('another script is refused, or left out where it is a stray word', async (t) => {
-  for (const text of ['明日は雨です。', 'OK. Привет, как дела?', 'Καλημέρα', 'مرحبا', 'नमस्ते']) {
+test('another script is refused, unless it is an aside in brackets', async (t) => {
+  for (const text of [
+    '明日は雨です。',
+    'OK. Привет, как дела?',
+    'Καλημέρα',
+    'مرحبا',
+    'नमस्ते',
+    'The word for cat is кошка.',
+    '(Привет)',
+  ]) {
     const lines = readAloud(text, { phonemizer, language: 'en-US', maxPhonemes: 510 });
     await t.throwsAsync(lines.next(), { instanceOf: UnspeakableTextError });
   }
-  t.is(await said('We flew to Tokyo 東京 today'), await said('We flew to Tokyo today'));
+  t.is(await said('We flew to Tokyo (東京).'), await said('We flew to Tokyo.'));
   t.is(await said('Take π'), await said('Take pie'));
 });
 

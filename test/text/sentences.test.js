@@ -1,9 +1,13 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { cleanText } from '../../dist/text/clean.js';
+import { cleanForms, cleanMarks } from '../../dist/text/clean.js';
 import { sentencesOf } from '../../dist/text/sentences.js';
+import { Traced } from '../../dist/text/traced.js';
 
-const cut = (text) => [...sentencesOf(cleanText(text))].map((sentence) => sentence.text);
+const sentencesIn = (text, language = 'en-US') => [
+  ...sentencesOf(cleanMarks(cleanForms(Traced.source(text))), language),
+];
+const cut = (text, language) => sentencesIn(text, language).map((sentence) => sentence.text.text);
 
 // Each is its sentences joined by "|", in place of one space.
 for (const marked of [
@@ -21,8 +25,22 @@ for (const marked of [
   'Well… maybe not…|We shall see.',
   'ok.|see you there.|bye',
   "He can't.|Nor can Bob's.|Pity.",
+  'It cost $5M.|Bob paid 2 oz. of gold for 10 min.|Ann left.',
+  'Go to 12 Elm Dr.|The door is red.',
 ]) {
   test(`sentence ends: ${marked}`, (t) => t.deepEqual(cut(marked.replaceAll('|', ' ')), marked.split('|')));
+}
+
+for (const [language, text, sentences] of [
+  ['es-ES', '¿Vino el Sr. Ruiz? ¡Sí! Vive en EE. UU. desde ayer.', 3],
+  ['de-DE', 'Am 3. Oktober kamen z. B. zwei. Es waren 20. Dann mehr.', 3],
+  ['fr-FR', '« Bonjour ! » dit M. Blanc. Ça va ?', 2],
+  ['hi-IN', 'डॉ. राव आए। वे बैठे। क्यों?', 3],
+  ['ja-JP', '雨です。「行こう！」と言った。本当？はい', 4],
+  ['zh-CN', '下雨了。“真的吗？”他问！好', 4],
+  ['ar-JO', 'كيف حالك؟ أنا بخير، شكرا.', 2],
+]) {
+  test(`sentence ends in ${language}`, (t) => t.is(cut(text, language).length, sentences));
 }
 
 test('list items and headings end at the end of their line', (t) => {
@@ -54,7 +72,7 @@ test('a hyphen at the end of a line ends no sentence', (t) => {
 });
 
 test('a blank line ends a paragraph', (t) => {
-  const sentences = [...sentencesOf(cleanText('One. Two\r\n \t\r\n\r\nthree'))];
+  const sentences = sentencesIn('One. Two\r\n \t\r\n\r\nthree');
   t.deepEqual(
     sentences.map(({ endsParagraph }) => endsParagraph),
     [false, true, true],

@@ -1,12 +1,15 @@
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { encodeStream, OUTPUT_FORMATS, type OutputFormat } from '../../audio/encoder.js';
 import { SYNTHESIS_RATE } from '../../engine/types.js';
 import { type Context, elapsedMs } from '../../server/context.js';
 import { sendSpeechFile, sendSpeechStream } from '../../server/speech-replies.js';
 import { AUDIO_TYPES, CONTENT_TYPES, outputFormat } from '../../speech/output-format.js';
-import { speak } from '../../speech/speak.js';
+import { speak, type Speech } from '../../speech/speak.js';
 import { decimal, flag, optional } from '../fields.js';
 import { speechRoute } from '../route.js';
+
+const pronunciationSchema = z.object({ text: z.string(), say: optional(z.string()), ipa: optional(z.string()) });
 
 const requestSchema = z.object({
   text: z.string(),
@@ -19,7 +22,39 @@ const requestSchema = z.object({
     .nullish()
     .describe(`One of ${OUTPUT_FORMATS.join(', ')}. The default is wav.`),
   stream: optional(flag),
+  pronunciations: optional(z.array(pronunciationSchema)),
+  word_times: optional(flag).describe('Reply in JSON, with the audio and the time of each word'),
 });
+
+const timedSchema = z.object({
+  audio: z.string().describe('In base64'),
+  content_type: z.string(),
+  duration_s: z.number(),
+  words: z.array(z.object({ text: z.string(), offset: z.int(), start: z.number(), end: z.number() })),
+});
+
+const JSON_LINES = 'application/x-ndjson';
+/** A multiple of three, so that the parts join without padding. */
+const BASE64_BYTES = 3 * 2 ** 16;
+
+/** A line for each piece of audio, with the words that have become known since the last. */
+async function* withWords(pieces: AsyncIterable<Buffer>, { words }: Speech): AsyncGenerator<string> {
+  let sent = 0;
+  for await (const bytes of pieces) {
+    const fresh = words.slice(sent);
+    sent = words.length;
+    yield `${JSON.stringify({ audio: bytes.toString('base64'), words: fresh })}\n`;
+  }
+}
+
+/** In parts, since the base64 of a long file would hold up the event loop. */
+function* withAudio(audio: Buffer, fields: Omit<z.infer<typeof timedSchema>, 'audio'>): Generator<string> {
+  yield `${JSON.stringify(fields).slice(0, -1)},"audio":"`;
+  for (let start = 0; start < audio.length; start += BASE64_BYTES) {
+    yield audio.toString('base64', start, start + BASE64_BYTES);
+  }
+  yield '"}';
+}
 
 export function describeAudio(ctx: Context, format: OutputFormat): void {
   ctx.set('Content-Type', CONTENT_TYPES[format]);
@@ -34,23 +69,43 @@ export const textToSpeech = speechRoute(
     path: '/v1/tts',
     scope: 'tts',
     json: requestSchema,
-    media: AUDIO_TYPES,
+    reply: timedSchema,
+    media: [...AUDIO_TYPES, JSON_LINES],
   },
   async ({ ctx, ticket, services, body }) => {
-    const { text, voice_id: voice, model, language, speed, stream } = body;
+    const { text, voice_id: voice, model, language, speed, stream, pronunciations, word_times: isTimed } = body;
     const format = outputFormat(body.output_format ?? 'wav');
-    const speech = await speak(services.runtime, ticket, { text, voice, model, language, speed, live: stream });
+    const speech = await speak(services.runtime, ticket, {
+      text,
+      voice,
+      model,
+      language,
+      speed,
+      pronunciations,
+      live: stream,
+    });
 
     if (stream) {
       // A RIFF header states a length, which a stream does not yet know.
       const streamed = format === 'wav' ? 'pcm' : format;
       describeAudio(ctx, streamed);
       const { signal } = ticket;
-      await sendSpeechStream(ctx, ticket, services, speech, (audio) => encodeStream(audio, streamed, { signal }));
-      return;
+      if (isTimed) ctx.set('Content-Type', JSON_LINES);
+      await sendSpeechStream(ctx, ticket, services, speech, (audio) => {
+        const pieces = encodeStream(audio, streamed, { signal });
+        return isTimed ? withWords(pieces, speech) : pieces;
+      });
+      return undefined;
     }
     const seconds = await sendSpeechFile(ctx, ticket, services, speech, format);
     describeAudio(ctx, format);
     ctx.set({ 'X-Duration-S': seconds.toFixed(6), 'X-Latency-Ms': String(elapsedMs(ctx)) });
+    if (isTimed) {
+      const rest = { content_type: CONTENT_TYPES[format], duration_s: seconds, words: speech.words };
+      ctx.set('Content-Type', 'application/json; charset=utf-8');
+      ctx.body = Readable.from(withAudio(ctx.body as Buffer, rest));
+      ctx.remove('Content-Length');
+    }
+    return undefined;
   },
 );

@@ -1,9 +1,7 @@
-import type { Language } from './phonemizer.js';
+import { anyOf } from '../rules.js';
+import { fitTo } from './nearest.js';
 
 type Table = Record<string, string>;
-
-/** Symbols that espeak-ng and Kokoro share. */
-const UNCHANGED = ' ˈˌbdfhjklmnpstvwzðŋɡɹʃʒθiuɑɔəɛɜɪʊʌ';
 
 /** Kokoro has one symbol for each diphthong and affricate, and learned English with no foreign sounds. */
 const ENGLISH: Table = {
@@ -64,11 +62,30 @@ const BRITISH: Table = {
   ᵻ: 'ɪ',
 };
 
+/** In its other languages Kokoro kept espeak-ng's symbols, but for these. */
+const OTHER_LANGUAGES: Table = {
+  'a^ɪ': 'I',
+  'a^ʊ': 'W',
+  'e^ɪ': 'A',
+  'o^ʊ': 'O',
+  'ə^ʊ': 'Q',
+  'ɔ^ɪ': 'Y',
+  'd^z': 'ʣ',
+  'd^ʒ': 'ʤ',
+  't^s': 'ʦ',
+  't^ʃ': 'ʧ',
+  's^s': 'S',
+  '^': '',
+  '-': '',
+};
+
+/** Every sound in the vocabulary of Kokoro v1.0. */
+const SOUNDS = new Set(
+  ' .\u0303ʣʥʦʨᵝꭧAIOQSTWYᵊabcdefhijklmnopqrstuvwxyzɑɐɒæβɔɕçɖðʤəɚɛɜɟɡɥɨɪʝɯɰŋɳɲɴøɸθœɹɾɻʁɽʂʃʈʧʊʋʌɣɤχʎʒʔˈˌːʰʲ↓→↗↘ᵻ',
+);
+
 /** The last vowel of "happy", but not of "the" or of a diphthong. */
 const HAPPY_VOWEL = /(?<![ð^ˈˌ])ɪ(?= |$)/g;
-
-/** espeak-ng reads "II" as "roman two". It stresses the real word "Roman" more. */
-const ROMAN_NUMERAL_LABEL = /(?<!\S)ɹˌ[oə]\^ʊmən /g;
 
 /** espeak-ng makes one unstressed word of "I am", in which Kokoro swallows the "I". */
 const I_BEFORE_AM = /(?<!\S)a\^ɪ(?=[ˈˌ]?[ɐæa]m(?!\S))/g;
@@ -76,28 +93,26 @@ const I_BEFORE_AM = /(?<!\S)a\^ɪ(?=[ˈˌ]?[ɐæa]m(?!\S))/g;
 /** Kokoro knows this vowel only in "a", "an" and "am". */
 const WEAK_WORD = /^ɐ[nm]?$/;
 
-function translator(dialect: Table): (ipa: string) => string {
-  const table = new Map(Object.entries({ ...ENGLISH, ...dialect }));
-  const sequences = [...table.keys()].sort((a, b) => b.length - a.length).map((key) => key.replace('^', '\\^'));
-  const pattern = new RegExp(`${sequences.join('|')}|[^${UNCHANGED}]`, 'gu');
+function translator(sounds: Table): (ipa: string) => string {
+  const pattern = new RegExp(anyOf(Object.keys(sounds)), 'g');
   return (ipa) =>
-    ipa.replace(pattern, (sound) => {
-      const symbols = table.get(sound);
-      if (symbols === undefined) throw new Error(`espeak-ng gave the sound "${sound}", which has no Kokoro symbol.`);
-      return symbols;
-    });
+    fitTo(
+      SOUNDS,
+      ipa.replace(pattern, (sound) => sounds[sound] ?? sound),
+    );
 }
 
-const TRANSLATORS = { 'en-US': translator(AMERICAN), 'en-GB': translator(BRITISH) };
+const american = translator({ ...ENGLISH, ...AMERICAN });
+const british = translator({ ...ENGLISH, ...BRITISH });
+const other = translator(OTHER_LANGUAGES);
 
 /** Rewrites espeak-ng's IPA in the symbols that Kokoro v1.0 was trained on. Throws rather than drop a sound. */
-export function toKokoroSymbols(ipa: string, language: Language): string {
-  const words = ipa
-    .replace(ROMAN_NUMERAL_LABEL, '')
+export function toKokoroSymbols(ipa: string, espeakVoice: string): string {
+  if (!espeakVoice.startsWith('en')) return other(ipa);
+  const translate = espeakVoice === 'en-us' ? american : british;
+  return ipa
     .replace(I_BEFORE_AM, 'ˌa^ɪ ')
     .replace(HAPPY_VOWEL, 'i')
-    .split(' ')
-    .filter(Boolean);
-  const translate = (word: string) => (WEAK_WORD.test(word) ? word : TRANSLATORS[language](word));
-  return words.map(translate).join(' ').replace(/ɹɹ+/g, 'ɹ');
+    .replace(/\S+/g, (word) => (WEAK_WORD.test(word) ? word : translate(word)))
+    .replace(/ɹɹ+/g, 'ɹ');
 }

@@ -1,0 +1,54 @@
+import { anyOf, lookUp, pattern, type Rule, table } from '../rules.js';
+import { digits, inPairs } from './number-words.js';
+
+const STREETS = table(`
+  St=Street, Ave|Av=Avenue, Blvd=Boulevard, Rd=Road, Dr=Drive, Ln=Lane, Ct=Court, Pl=Place, Sq=Square, Ter=Terrace
+  Cir=Circle, Hwy=Highway, Pkwy=Parkway`);
+const WAYS = table('N=North, S=South, E=East, W=West, NE=Northeast, NW=Northwest, SE=Southeast, SW=Southwest');
+const STATES = table(`
+  AL=Alabama, AK=Alaska, AZ=Arizona, AR=Arkansas, CA=California, CO=Colorado, CT=Connecticut, DE=Delaware, FL=Florida
+  GA=Georgia, HI=Hawaii, ID=Idaho, IL=Illinois, IN=Indiana, IA=Iowa, KS=Kansas, KY=Kentucky, LA=Louisiana, ME=Maine
+  MD=Maryland, MA=Massachusetts, MI=Michigan, MN=Minnesota, MS=Mississippi, MO=Missouri, MT=Montana, NE=Nebraska
+  NV=Nevada, NH=New Hampshire, NJ=New Jersey, NM=New Mexico, NY=New York, NC=North Carolina, ND=North Dakota, OH=Ohio
+  OK=Oklahoma, OR=Oregon, PA=Pennsylvania, RI=Rhode Island, SC=South Carolina, SD=South Dakota, TN=Tennessee, TX=Texas
+  UT=Utah, VT=Vermont, VA=Virginia, WA=Washington, WV=West Virginia, WI=Wisconsin, WY=Wyoming`);
+
+const STREET = anyOf([...STREETS.keys(), ...STREETS.values(), 'Way', 'Broadway', 'Plaza', 'Loop']);
+const WAY = anyOf([...WAYS.keys(), ...WAYS.values()]);
+const NAME = String.raw`(?:[A-Z][a-zà-ſ']{1,20}|\d{1,3}(?:st|nd|rd|th))`;
+const TOWN = String.raw`[A-Z][a-z]{1,20}(?:\.? [A-Z][a-z]{1,20}){0,2}`;
+/** After these, "St." and "Dr." begin a name. */
+const NOT_A_NAME =
+  /(?:^|[.:;"(] ?)(?:[A-Z][a-z]+) $|\b(?:At|In|To|Of|On|From|The|And|With|Dear|Ask|See|Call|[A-Z][a-z]+day) $/;
+
+export const ADDRESSES: Rule[] = [
+  [
+    pattern`(?=\d)(?<=\<(?:${anyOf([...STATES.keys(), ...STATES.values()])}|DC|D\.C\.),? )\d{5}(?![\w-]|[.,]\d| [a-z]+s\>)`,
+    ({ text }) => digits(text),
+  ],
+  lookUp(STATES, {
+    before: `${TOWN}, `,
+    after: String.raw`,? (?:\d{5}|(?:zero|one|two|three|four|five|six|seven|eight|nine) \w+ \w+ \w+ \w+)`,
+  }),
+  lookUp(STATES, {
+    before: String.raw`\<(?:in|to|from|near|of|outside|${STREET}\.?,|\d[A-Z]?,) ${TOWN}, `,
+    after: '(?![a-z]|, [A-Z]{2})',
+  }),
+  lookUp(WAYS, { before: String.raw`\d `, after: String.raw`\.? (?:${NAME} ){1,3}${STREET}\>` }),
+  lookUp(WAYS, { before: String.raw`\<${STREET}\.?,? `, after: String.raw`(?!\w|\.? ?[A-Z]\.| \d{5})` }),
+  [
+    pattern`(?<![\w$£€]|\d[.,])\d{3,5}(?=[A-Z]? (?:${WAY}\.? )?(?:${NAME} ){1,3}${STREET}\>)`,
+    ({ text }) => `${inPairs(text)} `,
+  ],
+  [
+    pattern`\<(?=[A-Z])(?<=${NAME} )${anyOf(STREETS.keys())}\>`,
+    ({ text, before, after }) => {
+      const mayBeTitle = (text === 'St' || text === 'Dr') && /^\.? [A-Z][a-z]/.test(after);
+      const hasNumber =
+        /(?:\d|hundred|teen|ty|one|two|three|four|five|six|seven|eight|nine)[A-Z]? +(?:[A-Z\d]\w*\.? ){1,4}$/.test(
+          before,
+        );
+      return mayBeTitle && !hasNumber && (text === 'Dr' || NOT_A_NAME.test(before)) ? undefined : STREETS.get(text);
+    },
+  ],
+];

@@ -1,0 +1,156 @@
+import { anyCase, pattern, type Place, type Rule } from '../rules.js';
+import { cardinal, digits, inPairs, isBeforePlural, NUMBER, ordinal, pair, plural, START } from './number-words.js';
+
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+/** Signs that are part of a number. These come before money and units. */
+export const SIGNED: Rule[] = [
+  [/(?<![\w)%°.,+'"-])[-−](?=[$£€¥₹]?\.?\d)/g, 'minus '],
+  [/−/g, ' minus '],
+  [
+    /(?<!\d ?)~ ?(?=[$£€¥₹]?\d)/g,
+    ({ before }) => (/(?:about|around|roughly|approximately) $/i.test(before) ? '' : ' about '),
+  ],
+  [/(?<=\d) ?[~〜] ?(?=\d)/g, ' to '],
+  [
+    pattern`${START}(\d(?:\.\d{1,20})?)[eE]([-+]?)0?(\d{1,3})\>`,
+    (_, digit, sign, power) => `${digit} times 10^${sign === '-' ? '-' : ''}${power}`,
+  ],
+  [
+    pattern`(?:\<[vV]|${START})\d{1,4}(?:\.(?:\d{1,5}|x\>)){1,5}(?!\d)`,
+    ({ text }) => {
+      const parts = text.replace(/^v/i, '').split('.');
+      const isVersion = /^v/i.test(text);
+      if (parts.length === 2 && !isVersion && parts[1] !== 'x') return undefined;
+      if (parts.length === 4 && !isVersion)
+        return parts.map((part) => (part.length === 3 ? digits(part) : inPairs(part))).join(' dot ');
+      return (isVersion ? 'version ' : '') + parts.map((part) => (part === 'x' ? 'X' : inPairs(part))).join(' point ');
+    },
+  ],
+  [/\b([Vv]ersion) version\b/g, '$1'],
+  [
+    pattern`(?=\d)(?<=\<(?:[Vv]ersion|Python|Ubuntu|Node|macOS|iOS|Go|Kubernetes|Linux|[Ss]ection|[Ff]igure|[Tt]able) )(\d\d?)\.(\d\d)\>`,
+    (_, major, minor) => `${cardinal(major)} point ${pair(minor)}`,
+  ],
+];
+
+const SUM = /^[\d.,]+ ?[=+×]/;
+
+/** A dash between numbers. This comes after money, whose sign may stand for both. */
+export const RANGES: Rule[] = [
+  [/\b(?:50[-/]50|24[-/]7|20\/20|9\/11)\b/g, ({ text }) => text.replace(/[-/]/, ' ')],
+  [
+    pattern`${START}((?:1[5-9]|20)\d\d)[-/](\d\d)(?![\w%]|[-/.,]\d)`,
+    ({ language }, year, until) =>
+      Number(until) > Number(year.slice(2)) ? `${inPairs(year, language)} to ${pair(until)}` : undefined,
+  ],
+  [
+    pattern`${START}(${NUMBER})(?:%|°[CF]?|[kKM]|st|nd|rd|th)?( ?[-—] ?)(?=(${NUMBER}))`,
+    ({ text, before, after }, from, dash, to) => {
+      const head = text.slice(0, -dash.length);
+      if (SUM.test(after) || (dash !== '-' && /[=+×] ?$/.test(before))) return `${head} minus `;
+      if (/[A-Za-z]-$/.test(before) || /^0\d/.test(to)) return `${head} `;
+      const rises = Number(to.replaceAll(',', '')) > Number(from.replaceAll(',', ''));
+      if (dash !== '-' && !rises) return undefined;
+      return /\bbetween $/i.test(before) ? `${head} and ` : `${head} to `;
+    },
+  ],
+  [/(?<=\d) ?[-—] ?(?=(?:[Pp]resent|now|today)\b)/g, ' to '],
+];
+
+/** Fractions and powers in one character become their typed forms. */
+export const TYPED: Rule[] = [
+  [/(?<=\d) ?(?=[¼-¾⅐-⅞])/g, ' '],
+  [/[¼-¾⅐-⅞]/g, ({ text }) => text.normalize('NFKC').replace('⁄', '/')],
+  // After a word or a mark, it points to a footnote.
+  [/(?<=[a-z]{4}|[.,;:"])[⁰¹²³⁴-⁹]+/g, ''],
+  [
+    /⁻?[⁰¹²³⁴-⁹]+/g,
+    ({ text }) => `^${Array.from(text, (sign) => (sign === '⁻' ? '-' : SUPERSCRIPTS.indexOf(sign))).join('')}`,
+  ],
+];
+
+function sayFraction({ before, after }: Place, whole: string, top: string, bottom: string): string {
+  const [count, parts] = [Number(top), Number(bottom)];
+  const isScore =
+    /\b(?:rat(?:ed|ing)|scored?|scores|got|gave it|give it|grade|step|page|passed)\b[^\d]{0,12}$/i.test(before) ||
+    /^ (?:stars?|rating|tests|points)/.test(after);
+  const isFraction =
+    Number.isInteger(count) &&
+    count > 0 &&
+    count < parts &&
+    (parts < 10 || [16, 32, 64].includes(parts) || (count === 1 && /^10+$/.test(bottom)) || after.startsWith(' of'));
+  if (isScore || !isFraction) {
+    const link = count <= parts && !/^ ?=/.test(after) ? 'out of' : 'over';
+    return `${whole && `${whole} `}${cardinal(top)} ${link} ${cardinal(bottom)}`;
+  }
+  const part = { 2: 'half', 4: 'quarter' }[parts] ?? ordinal(bottom).replace(/^one /, '');
+  if (count > 1) return `${whole && `${whole} and `}${cardinal(top)} ${plural(part)}`;
+  return whole ? `${whole} and ${parts === 8 ? 'an' : 'a'} ${part}` : `${/\ban? $/i.test(before) ? '' : 'one '}${part}`;
+}
+
+const BEFORE_YEAR =
+  /\b(?:in|since|until|till|by|from|during|before|after|circa|year|of|the|early|late|mid|spring|summer|autumn|fall|winter|copyright|Q\d|FY|[A-Z][a-z]+),?[ -]$/;
+const BEFORE_QUANTITY =
+  /(?:\b(?:about|approximately|nearly|almost|over|under|than|only|exactly|totals?|totaling|count|quantity|sum|plus|minus|times|equals|score of|total of|population of):?|[=+×÷<>]) $/i;
+
+function isYear({ text, before, after }: Place): boolean {
+  if (!/^(?:1\d|20)\d\d$/.test(text)) return false;
+  if (/^ (?:AD|BCE?|CE)\b/.test(after)) return true;
+  if (BEFORE_QUANTITY.test(before) || /^ ?[=+×÷]/.test(after)) return false;
+  const isRecent = Number(text) >= 1900 && Number(text) < 2040;
+  const counts = isBeforePlural(after.replace(/^ (?:to|and) \d+/, ''));
+  if (counts) return BEFORE_YEAR.test(before) && (isRecent || /\b[Ii]n $/.test(before));
+  return Number(text) >= 1100 || BEFORE_YEAR.test(before);
+}
+
+const LABELS =
+  'room|rooms|suite|apartment|flight|route|highway|interstate|gate|error|status|status code|error code|http|boeing|form|rtx|gtx|model|platform|bus';
+
+/** Every digit that is left. */
+export const FIGURES: Rule[] = [
+  [
+    /\^(-?)(\d{1,4}|[a-z]\b)/g,
+    (_, minus, power) =>
+      (minus ? undefined : { 2: ' squared ', 3: ' cubed ' }[power]) ?? ` to the power of ${minus && 'minus '}${power} `,
+  ],
+  [pattern`${START}(?:(\d{1,3})[ -])?(\d{1,6}(?:\.\d\d?)?)/(\d{1,6})(?:st|nd|rd|th)?s?(?![\w/]|\.\d)`, sayFraction],
+  [
+    pattern`${START}(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(?:st|nd|rd|th|ST|ND|RD|TH)(s?)\>`,
+    ({ language }, number, several) => ordinal(number, language).replace(/^one (?=\w+th$)/, '') + several,
+  ],
+  [pattern`${START}(${NUMBER})[x×]\>`, '$1 times'],
+  [/#(?= ?\d)/g, ({ before }) => (/\b(?:number|apartment|suite|unit|room) $/i.test(before) ? '' : ' number ')],
+  [pattern`${START}(\d{1,4})'?s\>`, (_, number) => plural(inPairs(number)).replace(/^one (?=\w+s$)/, '')],
+  [
+    anyCase`(?=\d)(?<=\<(?:${LABELS}):? )\d{3,4}(?![\w%]|[.,]\d)`,
+    ({ text, after }) => (isBeforePlural(after) && text.endsWith('0') ? undefined : inPairs(text)),
+  ],
+  [
+    /\b[1-5]0[1-9](?= (?:error|Not Found|page|status|response|redirect|Forbidden|Unauthorized|Bad|Service)|\(?[kb]\b)/g,
+    ({ text }) => inPairs(text),
+  ],
+  [/(?<=one|three)\(([kb])\)/g, ' $1'],
+  // A name of letters and digits, such as "B12", "1080p" or "F-16".
+  [
+    /(?<![A-Za-z\d])(?=[A-Za-z]{1,20}\d|\d{1,20}[A-Za-z]|[A-Z]{1,6}-\d)(?:[A-Z]{1,6}-(?=\d))?[A-Za-z\d]+(?:\.\d+[A-Za-z]?\b)?/g,
+    ({ text, language }) => {
+      const parts = text.match(/\d+(?:\.\d+)?|[A-Za-z]+/g) ?? [];
+      const isCode = parts.length > 3;
+      const sayDigits = (part: string) =>
+        part.includes('.') && part.length < 20 ? cardinal(part) : isCode ? digits(part) : inPairs(part, language);
+      const sayLetters = (part: string) =>
+        part.length <= 2 || isCode ? Array.from(part.toUpperCase()).join('.') : part;
+      return parts.map((part) => (/\d/.test(part) ? sayDigits(part) : sayLetters(part))).join(' ');
+    },
+  ],
+  [
+    pattern`(?<![A-Za-z\d](?=\.))(?<!\d)${NUMBER}|\d+`,
+    (place) => {
+      const { text, after, language } = place;
+      if (isYear(place)) return inPairs(text, language);
+      const isSerial = /^\d{8,}$/.test(text) && !text.endsWith('000') && !isBeforePlural(after);
+      return ` ${/^0\d|^\d{16}/.test(text) || isSerial ? text.split('.').map(digits).join(' point ') : cardinal(text, language)} `;
+    },
+  ],
+];

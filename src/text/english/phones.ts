@@ -1,0 +1,49 @@
+import { anyCase, pattern, type Rule } from '../rules.js';
+import { cardinal, digits } from './number-words.js';
+
+function inGroups(number: string): string {
+  const groups = number.match(/\d+/g) ?? [];
+  const sayGroup = (group: string, index: number) =>
+    /^[89]00$/.test(group) && index <= 1 && groups.length > 2 ? cardinal(group) : digits(group);
+  return (number.startsWith('+') ? 'plus ' : '') + groups.map(sayGroup).join(', ');
+}
+
+const EDGE = String.raw`(?<![\w$£€+-]|\d[.,])`;
+const END = String.raw`(?![\w%]|[-.,]\d)`;
+const CALL =
+  /\b(?:call|phone|tel|telephone|dial|fax|text|mobile|cell|number|reach|contact|ring|hotline)\b[^\d]{0,20}$/i;
+const CODE =
+  'pin|code|passcode|otp|zip|ext|extension|ending(?: in| with)?|id|isbn|sku|serial|tracking|confirmation|reference|ref|' +
+  'account|acct|invoice|ticket|order(?= #| number| no| id| \\d{5})|po box|case(?= #| number)|policy|card';
+
+/** Numbers that name something, and so are read digit by digit. */
+export const PHONES: Rule[] = [
+  [/(?<=\d,? ?)\b(?:ext\.?|x(?<=\d{4} x)) ?(?=\d{1,5}\b)/gi, 'extension '],
+  [
+    pattern`${EDGE}\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{1,5}){2,6}${END}`,
+    ({ text }) => (text.replace(/\D/g, '').length >= 8 ? inGroups(text) : undefined),
+  ],
+  [pattern`${EDGE}(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}${END}`, ({ text }) => inGroups(text)],
+  [
+    pattern`${EDGE}(?:\(0\d{1,4}\)|0\d{1,4})(?:[ -]\d{2,6}){2,4}${END}|${EDGE}0\d{4} \d{6}${END}`,
+    ({ text }) => inGroups(text),
+  ],
+  [pattern`${EDGE}1-8\d\d(?=-[A-Z])`, ({ text }) => `one, ${inGroups(`${text}-0`).slice(5, -6)}`],
+  [
+    pattern`${EDGE}\d{3}-\d{4}${END}`,
+    ({ text, before }) => (CALL.test(before) || /^555|-0|[1-9]$/.test(text) ? inGroups(text) : undefined),
+  ],
+  [pattern`${EDGE}\d{4}(?: \d{4}){3}${END}|${EDGE}\d{5}-\d{4}${END}`, ({ text }) => inGroups(text)],
+  [pattern`${EDGE}\d{1,10}(?:-\d{1,10}){2,8}${END}`, ({ text }) => inGroups(text)],
+  [
+    pattern`${EDGE}(?:911|999|112|988|[1-8]11|\d{7,11})${END}`,
+    ({ text, before }) =>
+      /\b(?:call|dial|ring|text|phone|tel|fax|mobile)(?:ed|ing|s)?(?: \w+ (?:at|on))?[.:]? $/i.test(before)
+        ? digits(text)
+        : undefined,
+  ],
+  [
+    anyCase`(?=\d)(?<=\<(?:${CODE})\.?(?: (?:number|no\.?|code|id))?(?: is|:)? #?)\d{3,20}${END}`,
+    ({ text, before }) => (/(?:status|error|http|response) code\W+$/i.test(before) ? undefined : digits(text)),
+  ],
+];

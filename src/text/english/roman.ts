@@ -1,0 +1,52 @@
+import { anyCase, pattern, type Rule } from '../rules.js';
+import { cardinal, ordinal } from './number-words.js';
+
+const VALUES: Record<string, number> = { I: 1, V: 5, X: 10, L: 50, C: 100, D: 500, M: 1000 };
+const NUMERAL = '(?=[IVXLCDM])M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})';
+const SMALL_NUMERAL = '(?=[IVX])X{0,2}(?:I[XV]|V?I{0,3})';
+
+const COUNTED =
+  'chapter|part|volume|book|act|scene|section|article|title|phase|stage|type|class|level|grade|tier|war|bowl|episode|' +
+  'appendix|division|category|schedule|mark|figure|table|apollo|vatican|fantasy|rocky|year|canto|psalm';
+const RULERS =
+  'Henry|Edward|George|William|Charles|James|Richard|Elizabeth|Mary|Louis|Philip|Napoleon|Peter|Catherine|Nicholas|' +
+  'Alexander|Frederick|Wilhelm|Ivan|Paul|John|Pius|Leo|Benedict|Gregory|Clement|Innocent|Ramesses|Ramses|Felipe|Francis';
+
+function valueOf(numeral: string): string {
+  const values = Array.from(numeral, (letter) => VALUES[letter] ?? 0);
+  return String(values.reduce((sum, value, index) => sum + (value < (values[index + 1] ?? 0) ? -value : value), 0));
+}
+
+/** A lone "I" is the pronoun where a verb may follow. */
+const isPronoun = (numeral: string, after: string) =>
+  numeral === 'I' && /^(?:'| (?!(?:of|and|was|in|is|to|or|[a-z]+s)\b)[a-z])/.test(after);
+
+export const ROMAN_NUMERALS: Rule[] = [
+  [/\bWW(II?|[12])\b/g, (_, number) => `World War ${/II|2/.test(number) ? 'two' : 'one'}`],
+  [
+    anyCase`\<(?=[IVXLCDM]{1,15}\>)(?<=\<(${COUNTED}) )${NUMERAL}\>`,
+    ({ text, before, after }, label) => {
+      const isCapitalised = /^[A-Z][a-z]/.test(label);
+      if (!/^[A-Z]+$/.test(text) || /^(?:[LCDM]|[CDM][CDI]|MIX|DIV|XL)$/.test(text)) return undefined;
+      if (text === 'I' && (!isCapitalised || (isPronoun(text, after) && before.length === label.length + 1)))
+        return undefined;
+      return cardinal(valueOf(text));
+    },
+  ],
+  [
+    pattern`\<(?=[IVX]{1,6}\>)(?<=\<(?:${RULERS}) )${SMALL_NUMERAL}\>(?!\. [A-Z])`,
+    ({ text, before, after }) =>
+      isPronoun(text, after.replace(/^'s/, '')) &&
+      !/(?:King|Queen|Pope|Emperor|Tsar) \w+ $/.test(before) &&
+      !/^ [a-z]+ed\b/.test(after)
+        ? undefined
+        : `the ${ordinal(valueOf(text))}`,
+  ],
+  [/(?<=\b[A-Z][a-z]{1,20} (?:[A-Z]\. )?[A-Z][a-z]{1,20},? )III\b/g, 'the third'],
+  [
+    pattern`\<(?!(?:IV|VI|XX|XI)\>)(?=[IVX]{2})${SMALL_NUMERAL}\>|\<(?=M[CM][IVXLC]{2})${NUMERAL}\>`,
+    ({ text }) => valueOf(text),
+  ],
+  [/(?<=[a-z] [A-Z][a-z]{2,20} )(?:IV|VI)\b/g, ({ text }) => valueOf(text)],
+  [/(?<![^ ])\((i{1,3}|iv|vi{0,3}|ix)\)/g, (_, numeral) => `(${valueOf(numeral.toUpperCase())})`],
+];

@@ -1,0 +1,96 @@
+import { decodeHTMLStrict } from 'entities';
+import { PRIVATE_USE } from './clean.js';
+import { anyCase, applyRules, type Rule } from './rules.js';
+import type { Traced } from './traced.js';
+
+const BLOCK_TAGS =
+  'p|s|div|h[1-6]|ul|ol|dl|dt|dd|table|thead|tbody|tfoot|caption|blockquote|pre|hr|section|article|header|footer|nav|' +
+  'main|aside|figure|figcaption|details|summary|html|head|body|title|speak';
+const INLINE_TAGS =
+  'a|b|i|u|em|strong|span|code|kbd|small|big|mark|sub|sup|del|ins|abbr|cite|q|time|font|img|wbr|meta|link|label|button|' +
+  'td|th|li|tr|emphasis|prosody|say-as|phoneme|voice|lang|audio|spell|emotion|speed|volume';
+const ATTRIBUTES = String.raw`(?:\s[^<>]{0,2000})?/?`;
+
+const TAGS: Rule[] = [
+  [/<!--[^<>]{0,2000}-->|<[!?](?:doctype|xml)[^<>]{0,200}>|<(script|style)\b[^<>]{0,500}>[^<]*<\/\1>/gi, ' '],
+  [/<sub\s+alias=["']([^"'<>]{0,200})["']\s*>[^<]{0,200}<\/sub>/gi, '$1'],
+  [/<sup>(?=-?\d{1,3}<\/sup>)/gi, '^'],
+  [anyCase`<(?:li|tr)${ATTRIBUTES}>\s*`, '\n- '],
+  [anyCase`</t[dh]>\s*<t[dh]${ATTRIBUTES}>`, ', '],
+  [anyCase`</?(?:${BLOCK_TAGS})${ATTRIBUTES}>`, '\n\n'],
+  [anyCase`</?(?:${INLINE_TAGS})${ATTRIBUTES}>`, ''],
+];
+
+const HTML: Rule[] = [
+  [/<br ?\/?>/gi, '\n'],
+  [/&#?\w{1,31};/g, ({ text }) => decodeHTMLStrict(text).replace(PRIVATE_USE, ' ')],
+];
+
+const TEX_SIGNS: Record<string, string> = {
+  times: '×',
+  cdot: '×',
+  div: '÷',
+  pm: '±',
+  approx: '≈',
+  neq: '≠',
+  leq: '≤',
+  le: '≤',
+  geq: '≥',
+  ge: '≥',
+  infty: '∞',
+  sqrt: '√',
+  pi: 'π',
+};
+
+/** Formulas as language models write them. */
+const TEX: Rule[] = [
+  [/\\[()[\]]|\$\$(?!\$)(?<!\$\$\$)/g, ' '],
+  [/(?<![\w$])\$(?=[A-Za-z\\])([^$\n]{1,200})(?<! )\$(?![\w$])/g, '$1'],
+  [/\\(?:text|mathrm|mathbf|boxed)\{([^{}]{0,200})\}/g, '$1'],
+  [/\\d?frac\{([^{}]{1,80})\}\{([^{}]{1,80})\}/g, ' $1⁄$2'],
+  [/⁄/g, '/'],
+  [/\^\{(-?\w{1,8})\}/g, '^$1'],
+  [
+    /(?<!:|\\\w{1,40})\\([a-z]{2,6})(?![a-z\\])/g,
+    (_, name) => (Object.hasOwn(TEX_SIGNS, name) ? TEX_SIGNS[name] : undefined),
+  ],
+];
+
+/** Rows of tables become items of a list, which end at the end of their line. */
+const MARKDOWN: Rule[] = [
+  [/^[ \t]*(?:```|~~~)[\w+#-]{0,20} *$/gm, ''],
+  [/^[ \t]*(?:>(?![\d=]) ?)+/gm, ''],
+  [/^[-|:*_=~ \t]{3,}$/gm, ''],
+  [/^ {0,3}\[[^\]\n^]{1,100}\]: +(?:https?:|\/)\S*.*$/gm, ''],
+  [/(?: #{1,6})? ?$(?<=^ {0,3}#{1,6} .+)/gm, '\n\n'],
+  [/^ {0,3}#{1,6} /gm, '\n\n'],
+  [/$(?<=^\*\*[^*\n]{1,200}\*\*:? {0,2})/gm, '\n'],
+  [/(?<=^[ \t]{0,16}[-*+] )\[[ xX]\] /gm, ''],
+  [
+    /!?\[([^[\]\n]{0,500})\](?:\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}(?: "[^"\n]{0,200}")?\)|\[[a-z][\w -]{0,40}\])/g,
+    '$1',
+  ],
+  [/\[(?:\^\w{1,20}|citation needed|edit)\]:?|【[^【】]{0,40}†[^【】]{0,80}】/g, ''],
+  // Numbered references, but not an index such as "items[2] = 5".
+  [/(?<=[.,;:!?"”)]|[A-Za-z]{2} ?(?=(?:\[[\d, –-]{1,20}\]){1,8}(?:[.,;:]|$)))(?:\[[1-9][\d, –-]{0,19}\])+/gm, ''],
+  [/<((?:https?:\/\/|[\w.+-]{1,64}@)[^<>\s]{1,2000})>/g, '$1'],
+  [/ ?\|[ \t]*$/gm, ''],
+  [/^[ \t]*\|[ \t]*/gm, '- '],
+  [/(?<=^[ \t]{0,16}(?:[-*+•◦]|\w{1,3}[.)]))\t/gm, ' '],
+  [/^(?=[^\t\n]*\S\t+\S)/gm, '- '],
+  [/ ?\|(?<!\|\|)(?!\|) ?|(?<=[^\s.!?,;:])\t+(?=\S)/g, ', '],
+  [/\\(?=[*_#`[\]().!$%&-])/g, ''],
+  [/`+|~~/g, ''],
+  // A star is kept as a bullet, and between two factors.
+  [/(?<=[\w)] )\*(?= [\w(])|(?<=[\d)])\*(?=[\d(])/g, '×'],
+  [/(?<=\d ?)\*\*(?= ?\d)(?<=\d\*\*|\d \*\*(?= ))/g, '^'],
+  [/(?<=^[ \t]{0,16})\*(?= )/gm, '-'],
+  [/\*+|(?<![A-Za-z\d_])_+|(?<!_)_+(?![A-Za-z\d_])/g, ''],
+];
+
+/** Leaves the words of HTML and SSML. In a text that closes no tag, a tag is being talked about, and is read. */
+export function withoutHtml(text: Traced): Traced {
+  return applyRules(text, /<\/[a-z]|\/>|<[a-z]+ [a-z-]+=|<!/i.test(text.text) ? [...TAGS, ...HTML] : HTML);
+}
+
+export const withoutMarkdown = (text: Traced) => applyRules(text, [...TEX, ...MARKDOWN]);

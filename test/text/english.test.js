@@ -1,0 +1,22 @@
+import test from 'ava';
+import { casesIn, misreadingOf } from '../support/spoken-forms.js';
+
+for (const table of ['english']) {
+  const cases = casesIn(table);
+  for (const kind of new Set(cases.map((entry) => entry.kind))) {
+    test(`${table}: ${kind}`, async (t) => {
+      const misreadings = await Promise.all(cases.filter((entry) => entry.kind === kind).map(misreadingOf));
+      t.deepEqual(misreadings.filter(Boolean), []);
+    });
+  }
+}
+
+test('a wrong spoken form is noticed', async (t) => {
+  for (const [text, spoken] of [
+    ['It is $5', 'it is dollar five'],
+    ['I have read it', 'i have reed it'],
+    ['in the US', 'in the us'],
+  ]) {
+    t.truthy(await misreadingOf({ text, spoken, language: 'en-US' }), text);
+  }
+});
