@@ -9,6 +9,8 @@ export interface Run extends Span {
   track: number;
   /** Whether someone else speaks as well. */
   overlapped: boolean;
+  /** The highest probability of speech among its frames. */
+  peak: number;
 }
 
 /** Enough to keep a large machine busy. Each job holds a copy of its samples. */
@@ -26,17 +28,24 @@ const CLASSES_OF_TRACK = [
 ];
 const ORDERS = ['012', '021', '102', '120', '201', '210'].map((order) => Array.from(order, Number));
 
+/** On music and noise the segmenter wavers about even odds. Sounds count as speech only near one that it is sure of. */
+const SURE = 0.8;
+const NEAR_SECONDS = 1;
+/** Live work is repeated several times a second, so it is given half a window. */
+const LIVE_SECONDS = 5;
+
 const framesIn = (sampleCount: number) => Math.max(0, Math.floor((sampleCount - FRAME_LENGTH) / FRAME_STEP) + 1);
 
 /** What overlapping windows say of each frame. A window counts for more the further the frame is from its ends. */
 class Votes {
-  /** Each is above zero where most of the weight says yes. */
-  readonly #speech: Float32Array;
+  readonly #weight: Float32Array;
+  readonly #silence: Float32Array;
   readonly #overlap: Float32Array;
   readonly #tracks: Float32Array[];
 
   constructor(readonly frames: number) {
-    this.#speech = new Float32Array(frames);
+    this.#weight = new Float32Array(frames);
+    this.#silence = new Float32Array(frames);
     this.#overlap = new Float32Array(frames);
     this.#tracks = CLASSES_OF_TRACK.map(() => new Float32Array(frames));
   }
@@ -51,18 +60,24 @@ class Votes {
         for (const index of classes) sum += probabilities[frame * CLASSES + index] ?? 0;
         return weight * sum;
       });
-    addTo(addTo(this.#speech.subarray(first), weights, 0.5), weighted([0]), -1);
-    addTo(addTo(this.#overlap.subarray(first), weights, -0.5), weighted([4, 5, 6]));
+    addTo(this.#weight.subarray(first), weights);
+    addTo(this.#silence.subarray(first), weighted([0]));
+    addTo(this.#overlap.subarray(first), weighted([4, 5, 6]));
     const voices = this.#inTrackOrder(first, CLASSES_OF_TRACK.map(weighted));
     this.#tracks.forEach((track, index) => addTo(track.subarray(first), voices[index] ?? new Float32Array()));
   }
 
+  speechAt(frame: number): number {
+    return 1 - (this.#silence[frame] ?? 0) / (this.#weight[frame] ?? 0);
+  }
+
   /** -1 where nobody speaks; else the likeliest track, plus TRACKS where it is overlapped. */
   stateOf(frame: number): number {
-    if ((this.#speech[frame] ?? 0) <= 0) return -1;
+    if (this.speechAt(frame) <= 0.5) return -1;
     const at = (track: number) => this.#tracks[track]?.[frame] ?? 0;
     const firstTwo = at(1) > at(0) ? 1 : 0;
-    return (at(2) > at(firstTwo) ? 2 : firstTwo) + ((this.#overlap[frame] ?? 0) > 0 ? TRACKS : 0);
+    const overlapped = 2 * (this.#overlap[frame] ?? 0) > (this.#weight[frame] ?? 0);
+    return (at(2) > at(firstTwo) ? 2 : firstTwo) + (overlapped ? TRACKS : 0);
   }
 
   /** Each window names its voices afresh. This finds the order that agrees best with the windows before. */
@@ -79,6 +94,50 @@ function windowStarts(frames: number, windowFrames: number, mostHop: number): nu
   return Array.from({ length: hops + 1 }, (_, hop) => hop && Math.round((hop * (frames - windowFrames)) / hops));
 }
 
+/**
+ * The segmenter was trained on whole windows, and takes most sounds in a short one for speech. So a short input is set
+ * in the middle of mirror images of itself.
+ */
+async function segmentWindow(segmenter: Analyzer, samples: Float32Array, job: JobOptions): Promise<Float32Array> {
+  const length = (job.urgency === 'live' ? LIVE_SECONDS : segmenter.maxSeconds) * RECOGNITION_RATE;
+  const skipped = Math.floor((length - samples.length) / 2 / FRAME_STEP);
+  if (skipped <= 0) return segmenter.analyze(samples, job);
+  const images = [samples, samples.toReversed()];
+  const before = Math.ceil((skipped * FRAME_STEP) / samples.length);
+  const count = before + Math.ceil(length / samples.length);
+  const tiled = new Float32Array(count * samples.length);
+  for (let index = 0; index < count; index++) tiled.set(images[(index + before) % 2] ?? [], index * samples.length);
+  const window = tiled.subarray(before * samples.length - skipped * FRAME_STEP).subarray(0, length);
+  const probabilities = await segmenter.analyze(window, job);
+  return probabilities.subarray(skipped * CLASSES, (skipped + framesIn(samples.length)) * CLASSES);
+}
+
+function runsOf(votes: Votes, sampleCount: number): Run[] {
+  const edgeBefore = (frame: number) => {
+    const sample = frame === votes.frames ? sampleCount : frame * FRAME_STEP + (FRAME_LENGTH - FRAME_STEP) / 2;
+    return frame === 0 ? 0 : sample / RECOGNITION_RATE;
+  };
+  const runs: Run[] = [];
+  for (let frame = 0; frame < votes.frames;) {
+    const state = votes.stateOf(frame);
+    const start = edgeBefore(frame);
+    let peak = 0;
+    while (frame < votes.frames && votes.stateOf(frame) === state) peak = Math.max(peak, votes.speechAt(frame++));
+    if (state >= 0)
+      runs.push({ start, end: edgeBefore(frame), track: state % TRACKS, overlapped: state >= TRACKS, peak });
+  }
+  return runs;
+}
+
+function withoutDoubtful(runs: Run[]): Run[] {
+  const groups: Run[][] = [];
+  for (const [index, run] of runs.entries()) {
+    if (run.start - (runs[index - 1]?.end ?? -Infinity) > NEAR_SECONDS) groups.push([]);
+    groups.at(-1)?.push(run);
+  }
+  return groups.filter((group) => group.some(({ peak }) => peak >= SURE)).flat();
+}
+
 /** Runs the segmenter over windows that share at least `overlap` of their length, and gives its verdict in order. */
 export async function findRuns(
   segmenter: Analyzer,
@@ -87,27 +146,16 @@ export async function findRuns(
   job: JobOptions,
 ): Promise<Run[]> {
   const votes = new Votes(framesIn(samples.length));
+  if (votes.frames === 0) return [];
   const windowSamples = segmenter.maxSeconds * RECOGNITION_RATE;
   const windowFrames = framesIn(windowSamples);
   const analyze = async (first: number) => {
     const window = samples.subarray(first * FRAME_STEP, first * FRAME_STEP + windowSamples);
-    return { first, probabilities: await segmenter.analyze(window, job) };
+    return { first, probabilities: await segmentWindow(segmenter, window, job) };
   };
   const starts = windowStarts(votes.frames, windowFrames, Math.ceil(windowFrames * (1 - overlap)));
   for await (const { first, probabilities } of pMapIterable(starts, analyze, { concurrency: JOBS_AT_ONCE })) {
     votes.add(first, probabilities);
   }
-
-  const edgeBefore = (frame: number) => {
-    const sample = frame === votes.frames ? samples.length : frame * FRAME_STEP + (FRAME_LENGTH - FRAME_STEP) / 2;
-    return frame === 0 ? 0 : sample / RECOGNITION_RATE;
-  };
-  const runs: Run[] = [];
-  for (let first = 0, end = 1; first < votes.frames; first = end++) {
-    const state = votes.stateOf(first);
-    while (end < votes.frames && votes.stateOf(end) === state) end++;
-    if (state < 0) continue;
-    runs.push({ start: edgeBefore(first), end: edgeBefore(end), track: state % TRACKS, overlapped: state >= TRACKS });
-  }
-  return runs;
+  return withoutDoubtful(runsOf(votes, samples.length));
 }

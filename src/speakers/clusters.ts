@@ -1,77 +1,96 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Piece } from './pieces.js';
+import { lengthOf } from './spans.js';
 import { addTo, dot, toUnitLength } from './vectors.js';
 
 /** Speech that is taken to be of one voice. */
-export interface Cluster {
-  /** The sum of its pieces' embeddings, each times its length. */
+interface Cluster {
+  pieces: Set<Piece>;
+  /** The sum of their embeddings, each times its length. */
   sum: Float32Array;
   seconds: number;
 }
 
-export const P = { same: 0.33, sure: 0.5, minor: 0.2, few: 2, share: 0.02, enough: 6 };
-
+/** The usual threshold for this embedder, above which two recordings are of one voice. */
+const SAME_VOICE = 0.33;
+/** So far above that, that neither later pieces nor the segmenter would change the verdict. */
+const SURELY_SAME = 0.5;
+/** A few pieces measure similarity poorly. So until they last BRIEF_SECONDS, they must be this unlike every voice. */
+const SURELY_OTHER = 0.2;
+const BRIEF_SECONDS = 3;
+/** The longer people talk, the more coughs and laughs they leave. A brief voice must have this share of the speech. */
+const LEAST_SHARE = 0.01;
+/** A shorter piece says too little to found a voice. */
+const TRUSTED_SECONDS = 1;
 /** Pieces are added this many at a time, so the work grows with their number and not with its square. */
 const BATCH = 32;
 
 /** The mean similarity of a piece of one to a piece of the other. */
 const linkage = (a: Cluster, b: Cluster) => dot(a.sum, b.sum) / (a.seconds * b.seconds);
 
-const merged = (a: Cluster, b: Cluster): Cluster => ({
-  sum: addTo(a.sum.slice(), b.sum),
-  seconds: a.seconds + b.seconds,
-});
+/** Whether the segmenter, where it heard the two side by side, mostly heard different voices. */
+function heardApart(a: Cluster, b: Cluster): boolean {
+  if (a.pieces.size > b.pieces.size) return heardApart(b, a);
+  let balance = 0;
+  for (const piece of a.pieces) {
+    for (const other of piece.neighbours) if (b.pieces.has(other)) balance += other.track === piece.track ? -1 : 1;
+  }
+  return balance > 0;
+}
 
-function nearest(cluster: Cluster, others: Iterable<Cluster>): Cluster | undefined {
-  let best;
-  let highest = -Infinity;
+/** Voices that share a telephone line or a room sound alike to the embedder, so in doubt the segmenter has a veto. */
+function nearest(cluster: Cluster, others: Iterable<Cluster>, threshold: number) {
+  let best: { other: Cluster; similarity: number } | undefined;
   for (const other of others) {
-    const similarity = other === cluster ? -Infinity : linkage(cluster, other);
-    if (similarity > highest) [best, highest] = [other, similarity];
+    const similarity = linkage(cluster, other);
+    if (other === cluster || similarity <= (best?.similarity ?? threshold)) continue;
+    if (similarity > SURELY_SAME || !heardApart(cluster, other)) best = { other, similarity };
   }
   return best;
 }
 
-/** Average-linkage clustering, by following nearest neighbours until two are each other's. */
+/** Average-linkage clustering. It follows nearest neighbours until two are each other's, and merges those. */
 async function agglomerate(clusters: Cluster[], threshold: number): Promise<Cluster[]> {
   const open = new Set(clusters);
   const closed: Cluster[] = [];
-  const chain: Cluster[] = [];
-  for (let step = 1, last; (last = chain.pop() ?? open.values().next().value); step++) {
-    if (step % BATCH === 0) await yieldToEvents();
-    const next = nearest(last, open);
-    const previous = chain.at(-1);
-    if (!next || linkage(last, next) < threshold) {
-      open.delete(last);
-      closed.push(last);
-    } else if (previous && linkage(last, previous) >= linkage(last, next)) {
-      chain.pop();
-      open.delete(last);
-      open.delete(previous);
-      open.add(merged(last, previous));
-    } else {
-      chain.push(last, next);
+  for (let [cluster] = open; cluster; [cluster] = open) {
+    await yieldToEvents();
+    let partner = nearest(cluster, open, threshold);
+    for (let next; partner && (next = nearest(partner.other, open, partner.similarity)); partner = next) {
+      cluster = partner.other;
     }
+    open.delete(cluster);
+    if (!partner) closed.push(cluster);
+    else absorb(partner.other, cluster);
   }
   return closed;
 }
 
-export async function findClusters(pieces: Cluster[]): Promise<Cluster[]> {
-  let clusters: Cluster[] = [];
-  for (let first = 0; first < pieces.length; first += BATCH) {
-    clusters = await agglomerate([...clusters, ...pieces.slice(first, first + BATCH)], P.sure);
-  }
-  return agglomerate(clusters, P.same);
+function absorb(into: Cluster, { pieces, sum, seconds }: Cluster): void {
+  for (const piece of pieces) into.pieces.add(piece);
+  addTo(into.sum, sum);
+  into.seconds += seconds;
 }
 
 /** The voices among some pieces of speech, as vectors of unit length. */
-export async function findVoices(pieces: Cluster[]): Promise<Float32Array[]> {
-  const clusters = (await findClusters(pieces)).sort((a, b) => b.seconds - a.seconds);
+export async function findVoices(pieces: Piece[]): Promise<Float32Array[]> {
+  const seeds = pieces.flatMap((piece) => {
+    const seconds = lengthOf(piece);
+    const sum = piece.embedding?.map((value) => value * seconds);
+    return sum && seconds >= TRUSTED_SECONDS ? [{ pieces: new Set([piece]), sum, seconds }] : [];
+  });
+  const leastSeconds = LEAST_SHARE * seeds.reduce((sum, { seconds }) => sum + seconds, 0);
+  let clusters: Cluster[] = [];
+  for (let first = 0; first < seeds.length; first += BATCH) {
+    clusters = await agglomerate([...clusters, ...seeds.slice(first, first + BATCH)], SURELY_SAME);
+  }
+  clusters = await agglomerate(clusters, SAME_VOICE);
+
   const voices: Cluster[] = [];
-  for (const cluster of clusters) {
-    const closest = nearest(cluster, voices);
-    const distinct =
-      !closest || cluster.seconds >= P.enough || (cluster.seconds >= P.few && linkage(cluster, closest) < P.minor);
-    if (distinct) voices.push(cluster);
+  for (const cluster of clusters.sort((a, b) => b.seconds - a.seconds)) {
+    const standsOut =
+      cluster.seconds >= leastSeconds && voices.every((voice) => linkage(cluster, voice) < SURELY_OTHER);
+    if (standsOut || cluster.seconds >= BRIEF_SECONDS) voices.push(cluster);
   }
   return voices.map(({ sum }) => toUnitLength(sum));
 }

@@ -3,6 +3,8 @@ import type { Span } from './types.js';
 
 export const lengthOf = ({ start, end }: Span): number => end - start;
 
+export const gapBetween = (a: Span, b: Span): number => Math.max(a.start - b.end, b.start - a.end, 0);
+
 export const samplesOf = (samples: Float32Array, { start, end }: Span): Float32Array =>
   samples.subarray(Math.round(start * RECOGNITION_RATE), Math.round(end * RECOGNITION_RATE));
 

@@ -3,70 +3,89 @@ import pMap from 'p-map';
 import type { JobOptions } from '../engine/types.js';
 import { findRuns, JOBS_AT_ONCE, type Run } from './activity.js';
 import { findVoices } from './clusters.js';
-import { bridge, divide, lengthOf, samplesOf } from './spans.js';
-import { SHORTEST_SECONDS } from './speech.js';
+import { cutIntoPieces, type Embed, type Piece, REACH_SECONDS } from './pieces.js';
+import { bridge, divide, gapBetween, lengthOf, samplesOf } from './spans.js';
 import type { SpeakerModels, Turn } from './types.js';
 import { addTo, dot } from './vectors.js';
 
-export const Q = { overlap: 0.5, piece: 2.5, embed: 0.3, trusted: 1, reach: 5, context: 1, pause: 0.5 };
-
-interface Piece extends Run {
-  /** Absent where the piece is too short or too mixed to tell a voice by. */
-  embedding?: Float32Array;
+interface Labelled extends Run {
+  voice: number;
 }
 
-export async function findPieces({ segmenter, embedder }: SpeakerModels, samples: Float32Array, job: JobOptions) {
-  const runs = await findRuns(segmenter, samples, Q.overlap, job);
-  const alike = (a: Run, b: Run) => a.track === b.track && a.overlapped === b.overlapped;
-  const pieces = bridge(runs, SHORTEST_SECONDS, alike).flatMap((run) => divide(run, Q.piece));
-  const embed = async (piece: Run): Promise<Piece> =>
-    piece.overlapped || lengthOf(piece) < Q.embed
-      ? piece
-      : { ...piece, embedding: await embedder.analyze(samplesOf(samples, piece), job) };
-  return pMap(pieces, embed, { concurrency: JOBS_AT_ONCE });
-}
+/** Two windows hear each moment, which is what lets a track carry on from one to the next. */
+const WINDOW_OVERLAP = 0.5;
+/** All of a piece's neighbours together count for this much of its own speech. */
+const CONTEXT_SECONDS = 1;
+/** A longer pause ends a turn. */
+const PAUSE_SECONDS = 0.5;
+/** Two rounds of halving place a change of speaker to within about a word. */
+const HALVINGS = 2;
+const SHORTEST_HALVED = 0.9;
+const PIECES_PER_YIELD = 64;
 
 /** The piece's own embedding, helped by those nearby that the segmenter hears as the same voice. */
-function evidenceFor(piece: Piece, neighbours: Piece[], size: number): Float32Array | undefined {
-  const context = new Float32Array(size);
-  let total = 0;
-  for (const other of neighbours) {
-    if (other === piece || other.track !== piece.track || !other.embedding) continue;
-    const gap = Math.max(other.start - piece.end, piece.start - other.end);
-    const weight = lengthOf(other) * Math.max(0, 1 - gap / Q.reach);
-    addTo(context, other.embedding, weight);
-    total += weight;
+function evidenceFor(piece: Piece): Float32Array | undefined {
+  const helpers = piece.neighbours.flatMap(({ embedding, ...other }) => {
+    const weight = lengthOf(other) * (1 - gapBetween(piece, other) / REACH_SECONDS);
+    return embedding && other.track === piece.track ? [{ embedding, weight }] : [];
+  });
+  const total = helpers.reduce((sum, { weight }) => sum + weight, 0);
+  let evidence: Float32Array | undefined = piece.embedding?.map((value) => value * lengthOf(piece));
+  for (const { embedding, weight } of helpers) {
+    evidence = addTo(
+      evidence ?? new Float32Array(embedding.length),
+      embedding,
+      weight * Math.min(1, CONTEXT_SECONDS / total),
+    );
   }
-  if (!piece.embedding) return total > 0 ? context : undefined;
-  return addTo(
-    addTo(new Float32Array(size), piece.embedding, lengthOf(piece)),
-    context,
-    Q.context / Math.max(total, Q.context),
-  );
+  return evidence;
+}
+
+function likeliest(voices: Float32Array[], evidence: Float32Array, among = [...voices.keys()]): number {
+  const scores = among.map((voice) => dot(voices[voice] ?? new Float32Array(), evidence));
+  return among[scores.indexOf(Math.max(...scores))] ?? 0;
+}
+
+async function label(pieces: Piece[], voices: Float32Array[]): Promise<Labelled[]> {
+  const labelled: Labelled[] = [];
+  for (const piece of pieces) {
+    const evidence = evidenceFor(piece);
+    const voice = evidence ? likeliest(voices, evidence) : (labelled.at(-1)?.voice ?? 0);
+    if (labelled.push({ ...piece, voice }) % PIECES_PER_YIELD === 0) await yieldToEvents();
+  }
+  return labelled;
+}
+
+/** Where the voice changes but the track does not, the segmenter missed the change, and it may lie within a piece. */
+async function halveAtChanges(pieces: Labelled[], voices: Float32Array[], embed: Embed): Promise<Labelled[]> {
+  const halve = async (piece: Labelled, index: number): Promise<Labelled[]> => {
+    const rivals = [pieces[index - 1], pieces[index + 1]].flatMap((other) =>
+      other?.track === piece.track && other.voice !== piece.voice && gapBetween(piece, other) < PAUSE_SECONDS
+        ? [other.voice]
+        : [],
+    );
+    if (rivals.length === 0 || piece.overlapped || lengthOf(piece) < SHORTEST_HALVED) return [piece];
+    const relabel = async (half: Labelled) => ({
+      ...half,
+      voice: likeliest(voices, await embed(half), [piece.voice, ...rivals]),
+    });
+    return Promise.all(divide(piece, lengthOf(piece) / 2).map(relabel));
+  };
+  return (await pMap(pieces, halve, { concurrency: JOBS_AT_ONCE })).flat();
 }
 
 /** Who speaks when, in order and without overlap. The number of speakers is found. */
-export async function findTurns(models: SpeakerModels, samples: Float32Array, job: JobOptions): Promise<Turn[]> {
-  const pieces = await findPieces(models, samples, job);
-  const voices = await findVoices(
-    pieces.flatMap(({ embedding, ...piece }) => {
-      const seconds = lengthOf(piece);
-      return embedding && seconds >= Q.trusted ? [{ sum: embedding.map((value) => value * seconds), seconds }] : [];
-    }),
-  );
-  const numbers = new Map<number, number>();
-  const turns: Turn[] = [];
-  let voice = 0;
-  for (const [index, piece] of pieces.entries()) {
-    if (index % 64 === 63) await yieldToEvents();
-    const evidence = evidenceFor(piece, pieces.slice(Math.max(0, index - 20), index + 21), voices[0]?.length ?? 0);
-    if (evidence && voices.length > 0) {
-      const scores = voices.map((candidate) => dot(candidate, evidence));
-      voice = scores.indexOf(Math.max(...scores));
-    }
-    const speaker = numbers.get(voice) ?? numbers.size;
-    numbers.set(voice, speaker);
-    turns.push({ start: piece.start, end: piece.end, speaker });
-  }
-  return bridge(turns, Q.pause, (a, b) => a.speaker === b.speaker);
+export async function findTurns(
+  { segmenter, embedder }: SpeakerModels,
+  samples: Float32Array,
+  job: JobOptions,
+): Promise<Turn[]> {
+  const embed: Embed = (span) => embedder.analyze(samplesOf(samples, span), job);
+  const pieces = await cutIntoPieces(await findRuns(segmenter, samples, WINDOW_OVERLAP, job), embed);
+  const voices = await findVoices(pieces);
+  let labelled = await label(pieces, voices);
+  for (let round = 0; round < HALVINGS; round++) labelled = await halveAtChanges(labelled, voices, embed);
+  const order = [...new Set(labelled.map(({ voice }) => voice))];
+  const turns = labelled.map(({ start, end, voice }) => ({ start, end, speaker: order.indexOf(voice) }));
+  return bridge(turns, PAUSE_SECONDS, (a, b) => a.speaker === b.speaker);
 }
