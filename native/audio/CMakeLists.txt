@@ -11,5 +11,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS upload_rules.yar)
 set_source_files_properties(scanner.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(syrinx-decode container.cpp decode.cpp decode_main.cpp demuxer.cpp mixer.cpp mp3_frames.cpp
-                             recording.cpp scanner.cpp timeline.cpp)
+                             parties.cpp recording.cpp scanner.cpp timeline.cpp)
 target_link_libraries(syrinx-decode PRIVATE syrinx_child PkgConfig::FFMPEG PkgConfig::YARA)

@@ -42,12 +42,13 @@ ffmpeg::Owned<AVCodecContext> openCodec(const AVStream& track) {
 
 class FileDecoder {
  public:
-  FileDecoder(std::string_view file, Container container, double maxSeconds, const std::function<void()>& onLong)
+  FileDecoder(std::string_view file, Container container, double maxSeconds, Parties* parties,
+              const std::function<void()>& onLong)
       : parts_(splitIntoParts(file, container)),
         container_(container),
         maxSeconds_(maxSeconds),
         onLong_(onLong),
-        timeline_(maxSeconds) {}
+        timeline_(maxSeconds, parties) {}
 
   Decoded run() {
     double cutSeconds = 0;
@@ -170,8 +171,12 @@ class FileDecoder {
 
 }  // namespace
 
-Decoded decode(std::string_view file, Container container, double maxSeconds, const std::function<void()>& onLong) {
-  return FileDecoder(file, container, maxSeconds, onLong).run();
+Decoded decode(std::string_view file, Container container, double maxSeconds, bool wantsParties,
+               const std::function<void()>& onLong) {
+  Parties parties;
+  Decoded decoded = FileDecoder(file, container, maxSeconds, wantsParties ? &parties : nullptr, onLong).run();
+  decoded.parties = parties.finish();
+  return decoded;
 }
 
 }  // namespace syrinx::audio

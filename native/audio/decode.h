@@ -15,9 +15,12 @@ struct Decoded {
   double lostSeconds = 0;
   // The part of `lostSeconds` that is missing from the end, and so is not in `seconds`.
   double cutSeconds = 0;
+  // For a call with one party on each channel, if that was asked about.
+  std::vector<Recording> parties = {};
 };
 
 // Throws a Refusal when the file is at fault. Calls `onLong` once if the audio turns out to be more than a clip.
-Decoded decode(std::string_view file, Container container, double maxSeconds, const std::function<void()>& onLong);
+Decoded decode(std::string_view file, Container container, double maxSeconds, bool wantsParties,
+               const std::function<void()>& onLong);
 
 }  // namespace syrinx::audio

@@ -1,9 +1,9 @@
 // syrinx-decode: the child process that scans and decodes uploads. After the caps, its arguments may give the seconds
 // that a scan may take, and then the operator's folder of rules.
 //
-// Request: {"maxSeconds", "container"?, "clipOnly"?} and the file. The reply is one of:
-// - {"seconds", "lostSeconds", "cutSeconds", "sampleCount"} and, as 32-bit floats, the samples and then the power of
-//   each 20 ms frame
+// Request: {"maxSeconds", "container"?, "clipOnly"?, "parties"?} and the file. The reply is one of:
+// - {"seconds", "lostSeconds", "cutSeconds", "sampleCount", "partyCount"} and, as 32-bit floats, the samples and then
+//   the power of each 20 ms frame: first of the mix, and then of each party
 // - {"refusal", "message"}, {"matchedRule"} or {"scanFailure"}
 // - {"notAClip"}, if "clipOnly" was set and the audio is long
 // The request {"describe"} gets {"ruleCount"}.
@@ -41,16 +41,21 @@ child::Reply answer(const Scanner& scanner, const child::Request& request) {
   try {
     if (const auto rule = scanner.firstMatch(file)) return {.header = {{"matchedRule", *rule}}};
     const Container container = identify(file, request.header.value("container", ""));
-    const auto decoded = std::make_shared<Decoded>(decode(file, container, request.header.at("maxSeconds"), onLong));
+    const auto decoded = std::make_shared<Decoded>(
+        decode(file, container, request.header.at("maxSeconds"), request.header.value("parties", false), onLong));
     return {
         .header = {{"seconds", decoded->seconds},
                    {"lostSeconds", decoded->lostSeconds},
                    {"cutSeconds", decoded->cutSeconds},
-                   {"sampleCount", decoded->recording.size()}},
-        .bodyBytes = (decoded->recording.size() + decoded->recording.frameCount()) * sizeof(float),
+                   {"sampleCount", decoded->recording.size()},
+                   {"partyCount", decoded->parties.size()}},
+        .bodyBytes = (1 + decoded->parties.size()) * (decoded->recording.size() + decoded->recording.frameCount()) *
+                     sizeof(float),
         .writeBody =
             [decoded](const child::BodySink& sink) {
-              decoded->recording.drain([&](std::span<const float> values) { sink(std::as_bytes(values)); });
+              const auto send = [&](std::span<const float> values) { sink(std::as_bytes(values)); };
+              decoded->recording.drain(send);
+              for (Recording& party : decoded->parties) party.drain(send);
             },
     };
   } catch (const Refusal& refusal) {

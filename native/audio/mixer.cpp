@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "audio/loudness.h"
+
 namespace syrinx::audio {
 namespace {
 
@@ -14,10 +16,6 @@ constexpr size_t kPhaseSamples = kRecordingRate;
 constexpr size_t kRampSamples = kRecordingRate / 100;
 
 // Powers, and ratios of powers: 10 is 10 dB.
-constexpr float kSilence = 1e-10f;
-constexpr float kFaintestSpeech = 1e-8f;
-constexpr float kSpeechOverNoise = 10;
-constexpr float kNoiseSwing = 3;
 constexpr float kSimilarLevel = 4;
 constexpr float kMaxRaise = 1e4f;
 constexpr float kMixOverRaisedNoise = 100;
@@ -62,10 +60,7 @@ void Mixer::measure() {
     for (size_t start = 0; start + kFrameSamples <= channel.samples.size(); start += kFrameSamples) {
       channel.powers.push_back(powerOf({channel.samples.data() + start, kFrameSamples}));
     }
-    // Hiss that is muted part of the time is still hiss.
-    std::vector<float> sounding = channel.powers;
-    std::erase_if(sounding, [](float power) { return power < kSilence; });
-    channel.noisePower = percentile(std::move(sounding), 0.05f);
+    channel.noisePower = noisePowerOf(channel.powers);
   }
 }
 
@@ -74,7 +69,7 @@ void Mixer::findOwnSpeech() {
   for (size_t frame = 0; frame < channels_[0].powers.size(); ++frame) {
     for (Channel& channel : channels_) {
       const float power = channel.powers[frame];
-      if (power < std::max(kFaintestSpeech, kSpeechOverNoise * channel.noisePower)) continue;
+      if (!standsAboveNoise(power, channel.noisePower)) continue;
       const auto explains = [&](const Channel& other) {
         const auto now = other.powers.begin() + frame;
         const float recent = *std::max_element(now - std::min(frame, kEchoFrames), now + 1);

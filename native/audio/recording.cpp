@@ -41,13 +41,24 @@ void Recording::append(std::span<const float> samples) {
   }
 }
 
-void Recording::drain(const std::function<void(std::span<const float>)>& sink) {
+std::vector<float> Recording::powers() const {
   std::vector<float> powers;
   for (const auto& block : blocks_) {
     for (size_t start = 0; start < block.size(); start += kFrameSamples) {
       powers.push_back(powerOf({block.data() + start, std::min(kFrameSamples, block.size() - start)}));
     }
   }
+  return powers;
+}
+
+void Recording::silence(size_t frame) {
+  auto& block = blocks_.at(frame * kFrameSamples / kBlockSamples);
+  const size_t start = frame * kFrameSamples % kBlockSamples;
+  std::fill_n(block.begin() + start, std::min(kFrameSamples, block.size() - start), 0.f);
+}
+
+void Recording::drain(const std::function<void(std::span<const float>)>& sink) {
+  std::vector<float> powers = this->powers();
   const float gain = gainToFullScale(powers);
   for (auto& block : blocks_) {
     for (float& sample : block) sample = std::min(std::max(sample * gain, -1.f), 1.f);

@@ -22,6 +22,9 @@ class Recording {
   void append(std::span<const float> samples);
   size_t size() const { return size_; }
   size_t frameCount() const { return (size_ + kFrameSamples - 1) / kFrameSamples; }
+  // Of each frame.
+  std::vector<float> powers() const;
+  void silence(size_t frame);
 
   // Hands over every sample, within -1 to 1, and then the power of every frame. Leaves the recording empty.
   void drain(const std::function<void(std::span<const float>)>& sink);

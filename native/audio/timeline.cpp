@@ -45,12 +45,13 @@ void Timeline::appendSilence(double seconds) {
   checkRoomFor(seconds);
   endStretch();
   earlierSeconds_ += seconds;
-  padToLength();
+  if (mixer_) padToLength();  // A gap at the very start waits until the channels are known.
 }
 
 Recording Timeline::finish() {
   endStretch();
-  if (mixer_) mixer_->flush();
+  if (!mixer_) beginStretch({kRecordingRate, 1, AV_SAMPLE_FMT_FLT});
+  mixer_->flush();
   return std::move(recording_);
 }
 
@@ -68,6 +69,7 @@ void Timeline::beginStretch(const Shape& shape) {
     mixer_.emplace(shape.channels, recording_);
   }
   shape_ = shape;
+  padToLength();
   // The same layout on both sides, since the mixing is ours.
   AVChannelLayout layout{};
   av_channel_layout_default(&layout, shape.channels);
@@ -98,8 +100,13 @@ void Timeline::resample(const uint8_t** planes, int count) {
   for (int c = 0; c < shape_.channels; ++c) channels[c] = resampled_.data() + static_cast<size_t>(c) * capacity;
   const int made = swr_convert(resampler, reinterpret_cast<uint8_t**>(channels.data()), capacity, planes, count);
   ffmpeg::check(made, "resample");
-  mixer_->add(std::span(channels).first(shape_.channels), made);
+  deliver(std::span(channels).first(shape_.channels), made);
   samplesMade_ += made;
+}
+
+void Timeline::deliver(std::span<float* const> channels, size_t count) {
+  mixer_->add(channels, count);
+  if (parties_) parties_->add(channels, count);
 }
 
 void Timeline::padToLength() {
@@ -107,7 +114,7 @@ void Timeline::padToLength() {
   const std::vector<float*> channels(shape_.channels, silence.data());
   for (const size_t length = std::llround(seconds() * kRecordingRate); samplesMade_ < length;) {
     const size_t count = std::min(silence.size(), length - samplesMade_);
-    mixer_ ? mixer_->add(channels, count) : recording_.append({silence.data(), count});
+    deliver(channels, count);
     samplesMade_ += count;
   }
 }

@@ -5,6 +5,7 @@
 
 #include "audio/ffmpeg.h"
 #include "audio/mixer.h"
+#include "audio/parties.h"
 #include "audio/recording.h"
 
 namespace syrinx::audio {
@@ -12,7 +13,8 @@ namespace syrinx::audio {
 // Lays decoded frames, of any rate and layout, end to end as one mono recording. Throws a Refusal past `maxSeconds`.
 class Timeline {
  public:
-  explicit Timeline(double maxSeconds) : maxSeconds_(maxSeconds) {}
+  // `parties`, unless null, is also given the channels.
+  Timeline(double maxSeconds, Parties* parties) : maxSeconds_(maxSeconds), parties_(parties) {}
 
   void append(AVFrame& frame);
   void appendSilence(double seconds);
@@ -32,8 +34,10 @@ class Timeline {
   void endStretch();
   void resample(const uint8_t** planes, int count);
   void padToLength();
+  void deliver(std::span<float* const> channels, size_t count);
 
   double maxSeconds_;
+  Parties* parties_;
   // A stretch is a run of frames of one shape. Counting its samples keeps the length exact.
   double earlierSeconds_ = 0;
   int64_t stretchSamples_ = 0;

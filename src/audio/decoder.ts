@@ -31,12 +31,16 @@ export interface DecodedAudio {
   lostSeconds: number;
   /** The mean square of each 20 ms of the samples. */
   framePowers: Float32Array;
+  /** If asked for, and the file is a call with one party on each channel: each one's samples, without the other's echo. */
+  parties?: Float32Array[];
 }
 
 export interface DecodeOptions {
   maxSeconds: number;
   /** The file name's extension, without its dot. If given, the content must match it. */
   extension?: string;
+  /** Whether to look for a call with one party on each channel. */
+  parties?: boolean;
   signal?: AbortSignal;
 }
 
@@ -65,7 +69,7 @@ type ReplyHeader =
   | { matchedRule: string }
   | { scanFailure: string }
   | { refusal: AudioErrorReason; message: string }
-  | { seconds: number; lostSeconds: number; cutSeconds: number; sampleCount: number };
+  | { seconds: number; lostSeconds: number; cutSeconds: number; sampleCount: number; partyCount: number };
 
 const MAX_LOST_SHARE = 0.1;
 const LONG_JOB_BYTES = 2 ** 20;
@@ -128,18 +132,21 @@ export class AudioDecoder {
     if ('matchedRule' in header) throw malwareError(`YARA rule ${header.matchedRule}`);
     if ('scanFailure' in header) throw new ScanError(`The scan did not finish: ${header.scanFailure}.`);
     if ('refusal' in header) throw new AudioError(header.refusal, header.message);
-    const { seconds, lostSeconds, cutSeconds, sampleCount } = header;
+    const { seconds, lostSeconds, cutSeconds, sampleCount, partyCount } = header;
     const wholeSeconds = seconds + cutSeconds;
     if (lostSeconds > MAX_LOST_SHARE * wholeSeconds) {
       const amount = `${lostSeconds.toFixed(1)} of its ${wholeSeconds.toFixed(1)} seconds`;
       throw new AudioError('damaged', `The file is damaged or cut short: ${amount} cannot be decoded.`);
     }
     const floats = new Float32Array(reply.body.buffer);
+    const stride = floats.length / (1 + partyCount);
+    const partyAt = (index: number) => floats.subarray((1 + index) * stride).subarray(0, sampleCount);
     return {
       samples: floats.subarray(0, sampleCount),
       seconds,
       lostSeconds,
-      framePowers: floats.subarray(sampleCount),
+      framePowers: floats.subarray(sampleCount, stride),
+      ...(partyCount > 0 && { parties: Array.from({ length: partyCount }, (_, index) => partyAt(index)) }),
     };
   }
 
@@ -152,9 +159,9 @@ export class AudioDecoder {
   }
 
   async #ask(body: Uint8Array, options: DecodeOptions, long: boolean): Promise<Message> {
-    const { maxSeconds, extension, signal } = options;
+    const { maxSeconds, extension, parties, signal } = options;
     const container = extension === undefined ? undefined : containerFor(extension);
-    const header = { maxSeconds, container, clipOnly: !long };
+    const header = { maxSeconds, container, parties, clipOnly: !long };
     let reply: Message;
     try {
       reply = await this.#pool.run({ header, body }, { signal, long });
