@@ -61,7 +61,7 @@ Guidance toGuidance(const Napi::Value& value) {
     return std::pair(text(entry, "0"), toFloat(field(entry, "1")));
   });
   return {.languageOdds = {odds.begin(), odds.end()},
-          .skippedLanguages = each(field(value, "skippedLanguages"), toText),
+          .languageOnly = flag(value, "languageOnly"),
           .translate = flag(value, "translate"),
           .prompt = text(value, "prompt"),
           .script = text(value, "script"),
@@ -104,7 +104,6 @@ Napi::Value fromHearing(Napi::Env env, const Hearing& hearing) {
   Napi::Object object = Napi::Object::New(env);
   object.Set("tokens", tokens);
   object.Set("language", hearing.language);
-  object.Set("languageProbability", hearing.languageProbability);
   object.Set("complete", hearing.complete);
   return object;
 }

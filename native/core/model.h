@@ -65,9 +65,9 @@ struct Token {
 
 // What a caller knows of a recording, or wants of it. A model heeds the parts that it can.
 struct Guidance {
-  // For a model that names the language: factors on the odds of some, and those for which the name is enough.
+  // For a model that names the language: factors on the odds of some, and whether the name is all that is wanted.
   std::map<std::string, float> languageOdds = {};
-  std::vector<std::string> skippedLanguages = {};
+  bool languageOnly = false;
   bool translate = false;  // Into English.
   std::string prompt = {};
   // For a model that does not: the ISO 15924 code of the only script to write, and spellings to favour.
@@ -78,7 +78,6 @@ struct Guidance {
 struct Hearing {
   std::vector<Token> tokens = {};
   std::string language = {};  // Empty unless the model names it.
-  float languageProbability = 0;
   // False when the model was stopped, because it repeated itself or ran out of room.
   bool complete = true;
 };

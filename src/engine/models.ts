@@ -10,15 +10,8 @@ function toNative({ owner = '', urgency = 'short', bufferedSeconds = 0 }: JobOpt
 }
 
 function toNativeGuidance(guidance: Guidance): NativeGuidance {
-  const {
-    languageOdds = {},
-    skippedLanguages = [],
-    translate = false,
-    prompt = '',
-    script = '',
-    terms = [],
-  } = guidance;
-  return { languageOdds: Object.entries(languageOdds), skippedLanguages, translate, prompt, script, terms };
+  const { languageOdds = {}, languageOnly = false, translate = false, prompt = '', script = '', terms = [] } = guidance;
+  return { languageOdds: Object.entries(languageOdds), languageOnly, translate, prompt, script, terms };
 }
 
 const audioModel = (jobs: Jobs, { handle, largestSize }: NativeModel) => ({

@@ -43,9 +43,9 @@ export interface Token {
 
 /** What a caller knows of a recording, or wants of it. A model heeds the parts that it can. */
 export interface Guidance {
-  /** For a model that names the language: factors on the odds of some, and those for which the name is enough. */
+  /** For a model that names the language: factors on the odds of some, and whether the name is all that is wanted. */
   languageOdds?: Record<string, number>;
-  skippedLanguages?: readonly string[];
+  languageOnly?: boolean;
   /** Into English. */
   translate?: boolean;
   /** Text that came before the recording. */
@@ -59,7 +59,6 @@ export interface Hearing {
   tokens: Token[];
   /** Empty unless the model names it. */
   language: string;
-  languageProbability: number;
   /** False when the model was stopped, because it repeated itself or ran out of room. */
   complete: boolean;
 }

@@ -9,13 +9,13 @@ import type { Clip } from './clip.js';
 import { mainLanguage } from './languages.js';
 import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listener.js';
 import { hearWithParakeet } from './parakeet.js';
-import { extentOf, shifted, totalLength, within } from './spans.js';
+import { extentOf, gapsBetween, shifted, totalLength, within } from './spans.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
 import { confidenceOf, textOf } from './words.js';
 
 /** This much speech without a word means that the model lost its place. */
-const HOLE_SECONDS = 2;
+const HOLE_SECONDS = 1.5;
 /** A shorter clip is not heard again in halves. */
 const SHORTEST_HALVED_SECONDS = 4;
 /** The share of a clip that either half has at least. */
@@ -27,9 +27,6 @@ export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ word
 
 export const shiftedPassages = (passages: Passage[], seconds: number): Passage[] =>
   passages.map(({ words, language }) => ({ language, words: words.map((word) => shifted(word, seconds)) }));
-
-const gapsBetween = (spans: Span[], seconds: number): Span[] =>
-  [...spans, { start: seconds }].map(({ start }, index) => ({ start: spans[index - 1]?.end ?? 0, end: start }));
 
 /** The model for work that the named one cannot do. */
 export async function standIn({ runtime, model, hint, translate }: Omit<Listener, 'job'>): Promise<Manifest> {

@@ -1,13 +1,20 @@
 import type { Manifest } from '../models/manifest.js';
 
-/** Gives the code of a transcript's language, or nothing if it cannot tell. */
-type LanguageDetector = (text: string) => string | undefined;
+interface LanguageDetector {
+  /** The code of a transcript's language, or nothing if it cannot tell. */
+  detect: (text: string) => string | undefined;
+  /** Whether the text could be in this language, as a few names could be in most. */
+  fits: (text: string, language: string) => boolean;
+}
 
 /** The library reads only the first few hundred bytes that it is given. */
 const SAMPLE_WORDS = 50;
 /** The share of the best score from which another language is as likely. */
 const NEAR_TIE = 0.95;
+/** And from which it is still possible. */
+const POSSIBLE = 0.6;
 
+const PLAIN_LETTERS = /^\p{ASCII}*$/u;
 /** The library does not know Maltese, but these letters give it away. */
 const MALTESE_LETTERS = /[ħġċ]/iu;
 
@@ -30,7 +37,7 @@ async function loadLanguageDetector(languages: string[]): Promise<LanguageDetect
   const detector = eld.newInstance();
   detector.setLanguageSubset(languages);
 
-  return (text) => {
+  const detect = (text: string) => {
     if (!/\p{L}/u.test(text)) return undefined;
     const words = sampleEvenly(text.split(' '));
     const malteseWords = words.filter((word) => MALTESE_LETTERS.test(word)).length;
@@ -42,9 +49,19 @@ async function loadLanguageDetector(languages: string[]): Promise<LanguageDetect
     const scores = result.getScores();
     const isTied = (scores.en ?? 0) >= NEAR_TIE * (scores[result.language] ?? 1);
     const isAmbiguous = isTied || (!result.isReliable() && new Set(sample.toLowerCase().match(/\p{L}+/gu)).size <= 2);
-    if (isAmbiguous && /^\p{ASCII}*$/u.test(sample)) return 'en';
+    if (isAmbiguous && PLAIN_LETTERS.test(sample)) return 'en';
     return settleCzechOrSlovak(result.language, sample) || undefined;
   };
+  const fits = (text: string, language: string) => {
+    if (detect(text) === language) return true;
+    const result = detector.detect(text);
+    const scores = result.getScores();
+    return (
+      (scores[language] ?? 0) >= POSSIBLE * (scores[result.language] ?? 1) &&
+      (language !== 'en' || PLAIN_LETTERS.test(text))
+    );
+  };
+  return { detect, fits };
 }
 
 const detectors = new Map<string, Promise<LanguageDetector>>();

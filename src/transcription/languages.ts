@@ -39,9 +39,12 @@ const KINDRED = [
 const HINT_ODDS = 100;
 /** For the language of the rest of the recording. */
 const EXPECTED_ODDS = 20;
-/** A few words say little about their language, and most that are sent without a hint are English. */
+/**
+ * A few words say little about their language, and in noise Whisper finds a rare one in them as readily as a common
+ * one. So they are English, or the language that they were first written in, unless they plainly are not.
+ */
 const BRIEF_SECONDS = 3;
-const BRIEF_ENGLISH_ODDS = 10;
+const BRIEF_ODDS = { likeliest: 100, common: 25 };
 
 export const isBrief = (speechSeconds: number): boolean => speechSeconds < BRIEF_SECONDS;
 
@@ -63,22 +66,39 @@ export function parseHint(
   );
 }
 
-export interface Expectation {
+export interface Suspects {
+  common?: readonly string[];
+  written?: string | undefined;
+}
+
+interface Expectation extends Suspects {
   hinted?: string | undefined;
   expected?: string | undefined;
   speechSeconds: number;
 }
 
 /** What is known of the language before Whisper listens, as factors on the odds of each. */
-export function oddsOf({ hinted, expected, speechSeconds }: Expectation): Record<string, number> {
+export function oddsOf({
+  hinted,
+  expected,
+  speechSeconds,
+  common = [],
+  written = 'en',
+}: Expectation): Record<string, number> {
+  const all = (languages: readonly string[], odds: number) =>
+    Object.fromEntries(languages.map((language) => [language, odds]));
   const favoured = hinted ?? expected;
-  if (favoured === undefined) return isBrief(speechSeconds) ? { en: BRIEF_ENGLISH_ODDS } : {};
+  if (favoured === undefined) {
+    return isBrief(speechSeconds)
+      ? { ...all(common, BRIEF_ODDS.common), ...all(['en', written], BRIEF_ODDS.likeliest) }
+      : {};
+  }
   const odds = hinted === undefined ? EXPECTED_ODDS : HINT_ODDS;
   const kindred = hinted === undefined ? [] : KINDRED.filter((group) => group.includes(hinted)).flat();
   // A model without the language is left with its stand-in.
   const standIn = STAND_INS.get(favoured);
   return {
-    ...Object.fromEntries(kindred.map((language) => [language, 0])),
+    ...all(kindred, 0),
     ...(standIn && { [standIn]: 1 }),
     [favoured]: isBrief(speechSeconds) ? odds * odds : odds,
   };

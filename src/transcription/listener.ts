@@ -6,6 +6,7 @@ import type { Span } from '../speakers/types.js';
 import type { Runtime } from '../speech/runtime.js';
 import { Clip } from './clip.js';
 import { type LanguageHint, parseHint } from './languages.js';
+import { addQuietSpeech } from './quiet-speech.js';
 import type { Hints } from './types.js';
 
 /** The models and wishes that every part of one request is heard with. */
@@ -72,8 +73,11 @@ export async function attempt<T>({ runtime, job }: Listener, work: () => Promise
 export const withAid = <T>(listener: Listener, task: Aid['task'], work: (aid: Analyzer) => Promise<T>) =>
   attempt(listener, async () => work(await listener.runtime.analyzer(task)));
 
-export const speechIn = (listener: Listener, samples: Float32Array) =>
-  withAid(listener, 'segment', (segmenter) => findSpeech(segmenter, samples, listener.job));
+/** Where anyone speaks, or nothing if that cannot be told. `loud` is speech that has been found already. */
+export const speechIn = (listener: Listener, samples: Float32Array, loud?: Span[]) =>
+  withAid(listener, 'segment', async (segmenter) =>
+    addQuietSpeech(segmenter, samples, loud ?? (await findSpeech(segmenter, samples, listener.job)), listener.job),
+  );
 
 export const clipOf = (listener: Listener, samples: Float32Array, speech?: Span[]) =>
   new Clip(samples, (some) => speechIn(listener, some), speech);

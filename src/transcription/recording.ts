@@ -64,7 +64,7 @@ export class Recording {
       const turns = await withAid(listener, 'embed', async (embedder) =>
         findTurns({ segmenter: await listener.runtime.analyzer('segment'), embedder }, samples, listener.job),
       );
-      if (turns) return [{ samples, speech: turns, turns }];
+      if (turns) return [{ samples, speech: (await speechIn(listener, samples, turns)) ?? turns, turns }];
       features.delete('diarize');
     }
     const needsSpeech = this.seconds > LONGEST_UNCUT_SECONDS || features.has('language_tags');

@@ -34,3 +34,7 @@ export function runsOf<T>(items: readonly T[], parts: (previous: T, next: T, run
 
 /** From the start of the first to the end of the last. */
 export const extentOf = (spans: Span[]): Span => ({ start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 });
+
+/** What the spans leave of the first `seconds`. Where two touch, the gap is empty. */
+export const gapsBetween = (spans: Span[], seconds: number): Span[] =>
+  [...spans, { start: seconds }].map(({ start }, index) => ({ start: spans[index - 1]?.end ?? 0, end: start }));

@@ -1,10 +1,11 @@
+import type { Guidance } from '../engine/types.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Clip } from './clip.js';
-import { oddsOf } from './languages.js';
+import { oddsOf, type Suspects } from './languages.js';
 import type { Listener } from './listener.js';
 import { extentOf, shifted, totalLength } from './spans.js';
 import type { Passage } from './types.js';
-import { fitToSpeech, wordsOf } from './words.js';
+import { fitToSpeech, surenessOf, wordsOf } from './words.js';
 
 /** One try at a clip. */
 export interface Take extends Passage {
@@ -17,29 +18,48 @@ export const NOTHING: Take = { words: [], language: undefined, complete: true };
 /** Kept on either side of the speech, whose soft edges the segmenter may miss. */
 const MARGIN_SECONDS = 0.5;
 
-/** For one of the `skippedLanguages`, it gives the language and no words. */
-export async function hearWithWhisper(
+/** Text that is less sure than this is a guess at what a sound might be, such as "Music". */
+const LEAST_SURENESS = 0.25;
+
+/** Enough speech to tell its language by. */
+const IDENTIFYING_SECONDS = 10;
+
+/** Whisper makes up words for silence and music, so it hears only from the first speech to the last. */
+async function listen(listener: Listener, clip: Clip, model: Manifest, guidance: Guidance, suspects?: Suspects) {
+  const { runtime, job, hint, expected } = listener;
+  const speech = await clip.speech();
+  if (speech.length === 0) return undefined;
+  const spoken = extentOf(speech);
+  const start = Math.max(spoken.start - MARGIN_SECONDS, 0);
+  const end = Math.min(
+    spoken.end + MARGIN_SECONDS,
+    clip.seconds,
+    guidance.languageOnly ? start + IDENTIFYING_SECONDS : Infinity,
+  );
+  const languageOdds = oddsOf({ hinted: hint?.language, expected, speechSeconds: totalLength(speech), ...suspects });
+  const recognizer = await runtime.recognizer(model);
+  const hearing = await recognizer.recognize(clip.slice({ start, end }).samples, { ...job, ...guidance, languageOdds });
+  return hearing.language === '' ? undefined : { ...hearing, start };
+}
+
+/** Costs a fraction of a transcript. */
+export async function identifyLanguage(
   listener: Listener,
   clip: Clip,
   model: Manifest,
-  skippedLanguages: string[] = [],
-): Promise<Take> {
-  const { runtime, job, hint, expected, prompt, terms, translate = false } = listener;
-  // Whisper makes up words for silence and music, so it hears neither.
-  const speech = await clip.speech();
-  if (speech.length === 0) return NOTHING;
-  const spoken = extentOf(speech);
-  const start = Math.max(spoken.start - MARGIN_SECONDS, 0);
-  const { samples } = clip.slice({ start, end: Math.min(spoken.end + MARGIN_SECONDS, clip.seconds) });
+  suspects: Suspects,
+): Promise<string | undefined> {
+  return (await listen(listener, clip, model, { languageOnly: true }, suspects))?.language;
+}
 
-  const recognizer = await runtime.recognizer(model);
-  const { tokens, language, complete } = await recognizer.recognize(samples, {
-    ...job,
-    languageOdds: oddsOf({ hinted: hint?.language, expected, speechSeconds: totalLength(speech) }),
-    skippedLanguages,
+export async function hearWithWhisper(listener: Listener, clip: Clip, model: Manifest): Promise<Take> {
+  const { prompt, terms, translate = false } = listener;
+  const hearing = await listen(listener, clip, model, {
     translate,
     prompt: terms.length > 0 ? `${prompt} ${terms.join(', ')}.`.trim() : prompt,
   });
+  if (!hearing || surenessOf(hearing.tokens) < LEAST_SURENESS) return NOTHING;
+  const { tokens, language, complete, start } = hearing;
   const words = wordsOf(tokens).map((word) => shifted(word, start));
-  return { words: fitToSpeech(words, speech), language: language || undefined, complete };
+  return { words: fitToSpeech(words, await clip.speech()), language, complete };
 }

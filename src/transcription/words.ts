@@ -21,8 +21,9 @@ export const textOf = (pieces: readonly { text: string }[]): string =>
     .join('')
     .trim();
 
-export const meanOf = (values: number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
+const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
+
+export const surenessOf = (tokens: Token[]): number => meanOf(tokens.map(({ probability }) => probability));
 
 export const confidenceOf = (words: Word[]): number => meanOf(words.map(({ confidence }) => confidence));
 

@@ -4,7 +4,7 @@ import { languageDetectorFor } from '../../dist/transcription/language-detector.
 
 const model = new Catalogue().choose('stt');
 const { languages } = model;
-const detect = await languageDetectorFor(model);
+const { detect, fits } = await languageDetectorFor(model);
 
 const SENTENCES = {
   bg: 'Утре сутринта ще отидем на пазар с децата.',
@@ -51,4 +51,9 @@ test('English wins a near tie, and a repeated word counts once', (t) => {
 
 test('a long transcript goes by the whole, not its opening', (t) => {
   t.is(detect(`${SENTENCES.en} `.repeat(30) + `${SENTENCES.de} `.repeat(301)), 'de');
+});
+
+test('names fit English, and the words of another language do not', (t) => {
+  t.true(fits('Anders Holm, Stockholm', 'en'));
+  for (const text of ['Sieben zwei neun', 'cual sí', 'Да']) t.false(fits(text, 'en'), text);
 });

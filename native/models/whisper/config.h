@@ -7,7 +7,7 @@
 
 namespace syrinx::whisper {
 
-// The encoder always takes this much, with silence after the audio.
+// The encoder was trained on this much, with silence after the audio.
 constexpr int kWindowSeconds = 30;
 constexpr int kFramesPerSecond = 50;
 constexpr int kFrames = kWindowSeconds * kFramesPerSecond;

@@ -21,7 +21,7 @@ Encoder::Encoder(Loader& loader, const Config& config)
 Tensor Encoder::embed(const Tensor& features) const {
   const Fusion activated{.after = {Activation::kErfGelu}};
   const Tensor frames = ops_.convolveFused(ops_.convolveFused(features, widen_, activated), halve_, activated);
-  return ops_.combine(frames, Combination::kAdd, positions_);
+  return ops_.combine(frames, Combination::kAdd, positions_.sliceRows({0, frames.rows()}));
 }
 
 Tensor Encoder::applyLayer(int index, const Tensor& x) const {

@@ -9,7 +9,7 @@ class Encoder {
  public:
   Encoder(Loader& loader, const Config& config);
 
-  // From one window's features to its kFrames rows.
+  // From one window's features to half as many rows.
   Tensor embed(const Tensor& features) const;
   // Takes a batch of windows.
   Tensor applyLayer(int index, const Tensor& x) const;

@@ -24,8 +24,8 @@ Features::Features(Ops& ops, int melBins)
       stft_(ops, hannWindow(kFftSize, kFftSize), kFftSize, kHop, kBins),
       mel_(prepareMelBands(ops, kFftSize, kBins, melBins)) {}
 
-Tensor Features::extract(std::span<const float> samples, float gain) const {
-  std::vector<float> signal(stft_.samplesFor(kWindowSeconds * kRecognitionRate / kHop));
+Tensor Features::extract(std::span<const float> samples, float gain, int frames) const {
+  std::vector<float> signal(stft_.samplesFor(frames * kRecognitionRate / kFramesPerSecond / kHop));
   float* const centred = signal.data() + kFftSize / 2;
   std::ranges::transform(samples, centred, [&](float sample) { return sample * gain; });
   std::reverse_copy(centred + 1, centred + 1 + kFftSize / 2, signal.begin());

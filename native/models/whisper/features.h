@@ -4,13 +4,13 @@
 
 namespace syrinx::whisper {
 
-// A whole window of log-mel frames, 100 a second: transformers' WhisperFeatureExtractor.
+// Log-mel frames, 100 a second: transformers' WhisperFeatureExtractor.
 class Features {
  public:
   Features(Ops& ops, int melBins);
 
-  // Takes at most a window of samples, and multiplies them by `gain`.
-  Tensor extract(std::span<const float> samples, float gain) const;
+  // Multiplies the samples by `gain`, and adds silence up to the length of this many frames of the encoder.
+  Tensor extract(std::span<const float> samples, float gain, int frames) const;
 
  private:
   Ops& ops_;

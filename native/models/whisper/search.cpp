@@ -27,7 +27,7 @@ Search::Search(const Config& config, const Tokenizer& tokenizer, const Guidance&
     : config_(config), tokenizer_(tokenizer), guidance_(guidance), state_(std::move(state)) {
   state_.unread = {config.start};
   if (!config.languages.empty()) return;
-  hearing_.language = "en", hearing_.languageProbability = 1;
+  hearing_.language = "en";
   beginText();
 }
 
@@ -43,11 +43,8 @@ void Search::chooseLanguage(const std::vector<float>& logits) {
     const auto odds = guidance_.languageOdds.find(language);
     scores.emplace_back(logits[id] + (odds == guidance_.languageOdds.end() ? 0 : std::log(odds->second)), language);
   }
-  const auto [best, language] = std::ranges::max(scores);
-  double total = 0;
-  for (const auto& other : scores) total += std::exp(other.first - best);
-  hearing_.language = language, hearing_.languageProbability = static_cast<float>(1 / total);
-  if (std::ranges::count(guidance_.skippedLanguages, language) == 0) beginText();
+  hearing_.language = std::ranges::max(scores).second;
+  if (!guidance_.languageOnly) beginText();
 }
 
 void Search::beginText() {

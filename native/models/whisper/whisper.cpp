@@ -17,6 +17,8 @@ constexpr char kWeights[] = "model.safetensors";
 constexpr int kSamplesPerFrame = kRecognitionRate / kFramesPerSecond;
 constexpr double kSearchesPerBatch = 16;
 constexpr int kTokensPerStep = 4;
+// Text goes wrong without a whole window, but the language is told as well with only this much after the audio.
+constexpr int kSilenceForLanguage = 3 * kFramesPerSecond;
 // The features keep a recording's level, and the model has seldom heard one quieter than this.
 constexpr float kQuietestPeak = 0.1f;
 
@@ -25,7 +27,7 @@ class Whisper final : public Recognizer {
   Whisper(Loader& loader, const Config& config, const std::filesystem::path& directory)
       : ops(loader.ops()),
         config(config),
-        windowShare(static_cast<double>(kFrames) / ops.describe().batchRows),
+        framesPerBatch(ops.describe().batchRows),
         tokenizer(directory / "tokenizer.json", config.end),
         features(ops, config.melBins),
         encoder(loader, config),
@@ -44,7 +46,7 @@ class Whisper final : public Recognizer {
 
   Ops& ops;
   const Config config;
-  const double windowShare;
+  const double framesPerBatch;
   const Tokenizer tokenizer;
   const Features features;
   const Encoder encoder;
@@ -61,7 +63,7 @@ class Transcription final : public Recognition {
   const Hearing& hearing() const override { return hearing_; }
 
   std::optional<BatchPlace> batchPlace() const override {
-    if (phase_ == Phase::kEncoding) return BatchPlace{layer_, model_.windowShare};
+    if (phase_ == Phase::kEncoding) return BatchPlace{layer_, encoded_.rows() / model_.framesPerBatch};
     if (phase_ == Phase::kSearching) return BatchPlace{layer_, 1 / kSearchesPerBatch, true};
     return std::nullopt;
   }
@@ -82,7 +84,8 @@ class Transcription final : public Recognition {
     frames_ = static_cast<int>(samples.size()) / kSamplesPerFrame;
     phase_ = peak > kSilence && frames_ > 0 ? Phase::kEncoding : Phase::kFinished;
     if (finished()) return;
-    encoded_ = model_.encoder.embed(model_.features.extract(samples, std::max(1.f, kQuietestPeak / peak)));
+    const int window = guidance_.languageOnly ? std::min(frames_ + kSilenceForLanguage, kFrames) : kFrames;
+    encoded_ = model_.encoder.embed(model_.features.extract(samples, std::max(1.f, kQuietestPeak / peak), window));
   }
 
   void encode(const std::vector<Transcription*>& batch) const {
