@@ -20,7 +20,7 @@ namespace {
 
 using Sums = RebindToSigned<Full>;
 
-// Two vectors of outputs for each row of a pass fill the registers.
+// With two vectors of outputs for each row, as many as stay in registers.
 constexpr int kRows = kLanes == 16 ? kInt16Pass : kInt16Pass / 2;
 
 float peakOf(Block x, float slope) {
@@ -66,28 +66,30 @@ float toInt16(Block x, float slope, int limit, Planes into, int firstRow) {
   return step;
 }
 
-// sum += the products of each pair. In assembly, because GCC 12 copies or spills the sums round the intrinsics.
-template <bool kVnni, typename Raw>
-HWY_INLINE void accumulate(Raw& sum, Raw left, Raw right) {
+// Adds the products of each pair. In assembly, because GCC 12 copies or spills the sums round the intrinsics.
+template <bool kVnni>
+HWY_INLINE Vec<Sums> accumulate(Vec<Sums> before, Vec<Sums> pairs, Vec<Sums> weights) {
+  auto sum = before.raw, left = pairs.raw, right = weights.raw;
   if constexpr (!kVnni) {
-    Raw products;
+    decltype(sum) products;
     asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum), "=&v"(products) : "v"(left), "v"(right));
   } else if constexpr (kLanes == 16) {
     asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(left), "v"(right));
   } else {
     asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum) : "x"(left), "x"(right));
   }
+  return {sum};
 }
 
 template <bool kVnni>
 HWY_INLINE void multiplyPass(const Int16Product& product, int first, Block y) {
   const Full d;
   const Sums integers;
-  decltype(Zero(integers).raw) sums[kRows][2];
+  Vec<Sums> sums[kRows][2];
   const int last = y.rows - 1;
 #pragma GCC unroll 12
   for (int row = 0; row < kRows; ++row) {
-    sums[row][0] = sums[row][1] = Zero(integers).raw;
+    sums[row][0] = sums[row][1] = Zero(integers);
     for (int at = 0; at < 2 * kLanes; at += 16) __builtin_prefetch(y.row(std::min(first + row, last)) + at, 1);
   }
   const auto* weights = reinterpret_cast<const int32_t*>(product.weights);
@@ -96,14 +98,14 @@ HWY_INLINE void multiplyPass(const Int16Product& product, int first, Block y) {
       const int16_t* input = product.input.row(plane, first + tap * product.dilation);
 #pragma GCC unroll 2
       for (int pair = 0; pair < kPlaneChannels / 2; ++pair, input += 2, weights += 2 * kLanes) {
-        const auto low = Load(integers, weights).raw, high = Load(integers, weights + kLanes).raw;
+        const auto low = Load(integers, weights), high = Load(integers, weights + kLanes);
 #pragma GCC unroll 12
         for (int row = 0; row < kRows; ++row) {
           int32_t both;
           std::memcpy(&both, input + row * kPlaneChannels, sizeof both);
-          const auto repeated = Set(integers, both).raw;
-          accumulate<kVnni>(sums[row][0], repeated, low);
-          accumulate<kVnni>(sums[row][1], repeated, high);
+          const auto repeated = Set(integers, both);
+          sums[row][0] = accumulate<kVnni>(sums[row][0], repeated, low);
+          sums[row][1] = accumulate<kVnni>(sums[row][1], repeated, high);
         }
       }
     }
@@ -118,7 +120,7 @@ HWY_INLINE void multiplyPass(const Int16Product& product, int first, Block y) {
 #pragma GCC unroll 12
     for (int row = 0; row < kRows; ++row) {
       if (first + row > last) continue;
-      auto value = MulAdd(ConvertTo(d, Vec<Sums>{sums[row][half]}), step, bias);
+      auto value = MulAdd(ConvertTo(d, sums[row][half]), step, bias);
       if (residual.data) value += LoadU(d, residual.row(first + row) + at);
       StoreU(value * gain, d, y.row(first + row) + at);
     }
