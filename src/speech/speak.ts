@@ -21,6 +21,8 @@ export interface SpeechRequest {
   pronunciations?: Pronunciation[];
   /** More text of the same turn follows, so the audio ends with its last sentence's own pause. */
   continues?: boolean;
+  /** The listener, if they are still hearing an earlier part of the turn. */
+  playback?: Playback;
 }
 
 /** Mono audio at SYNTHESIS_RATE, as it is made. */
@@ -92,7 +94,7 @@ async function* deliver(
  * the ticket's bill, since only they know how much of it arrived.
  */
 export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechRequest): Promise<Speech> {
-  const { text, speed = 1, continues = false } = request;
+  const { text, speed = 1, continues = false, playback = new Playback() } = request;
   const { organisationId } = ticket.caller;
   const voice = await runtime.voices.choose({ voice: request.voice, model: request.model, organisationId });
   const { model } = voice;
@@ -104,7 +106,7 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
   const script = new Script(text, {
     language,
     family: model.family,
-    espeakVoice: voice.espeakVoice,
+    espeakVoice: voice.readsLetters ? null : voice.espeakVoice,
     symbols: synthesizer.symbols,
     maxPhonemes: synthesizer.maxPhonemes,
     pronunciations: request.pronunciations,
@@ -119,7 +121,6 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
   ticket.holdWork(urgency, workSeconds);
 
   const words: SpokenWord[] = [];
-  const playback = new Playback();
   const lines = script.lines();
   const narration = { lines, synthesizer, voice: voice.sound, speed, urgency, ticket, playback, continues, words };
   const audio = narrate(narration);

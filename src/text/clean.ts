@@ -33,6 +33,9 @@ const FORMS: Rule[] = [
   [/[‘’‚‛ʼ´′]|(?<=[A-Za-z])`(?=(?:[stdm]|ll|re|ve)\b[^`])/g, "'"],
 ];
 
+export const YES = '\uF001';
+export const NO = '\uF002';
+
 const MARKS: Rule[] = [
   [/« ?| ?»/g, ({ text, before }) => (text.startsWith(' ') && !before.includes('«') ? ' "' : '"')],
   [/(?<=[\u3040-\u9FFF])“|“(?=[\u3040-\u9FFF])/g, ' "'],
@@ -51,6 +54,9 @@ const MARKS: Rule[] = [
   [/[\]}】〕]/g, ')'],
   [/[•◦‣⁃●▪■○]|(?<![\p{L}\d])·/gu, '•'],
   [/[⇒⟶➔➜➡]|(?<![-=])[-=]{1,2}>/g, '→'],
+  // A tick or a cross is an ornament, unless it is all that a table's cell holds.
+  [/(?<=, )[✅✔☑✓](?=,|$)/gm, YES],
+  [/(?<=, )[❌✖✗✘](?=,|$)/gm, NO],
   [/(?<!\S)(?:[:;]-?[()DP]|<3|\^_*\^)(?![^\s.,!?])/g, ' '],
   [/(?<![\p{L}\p{M}])\p{M}+|[\u0300-\u036F]+/gu, ''],
   [

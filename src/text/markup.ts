@@ -21,6 +21,12 @@ const TAGS: Rule[] = [
   [anyCase`</?(?:${INLINE_TAGS})${ATTRIBUTES}>`, ''],
 ];
 
+/** Each letter or digit inside `<spell>`, or SSML's tag for the same. */
+const SPELLING: Rule = [
+  /[^<>\s](?=[^<>]{0,100}<\/(?:spell|say-as)>)(?<=(?:<spell|as=["'](?:characters|spell-out|verbatim|digits)["'])>[^<>]{1,100})/giu,
+  ({ text, after }) => (/[\p{L}\d]/u.test(text) ? text.toUpperCase() + (after.startsWith('<') ? '' : ', ') : ' '),
+];
+
 const HTML: Rule[] = [
   [/<br ?\/?>/gi, '\n'],
   [/&#?\w{1,31};/g, ({ text }) => decodeHTMLStrict(text).replace(PRIVATE_USE, ' ')],
@@ -90,6 +96,7 @@ const MARKDOWN: Rule[] = [
 
 /** Leaves the words of HTML and SSML. In a text that closes no tag, a tag is being talked about, and is read. */
 export function withoutHtml(text: Traced): Traced {
+  if (/<\/(?:spell|say-as)>/i.test(text.text)) text = applyRules(text, [SPELLING]);
   return applyRules(text, /<\/[a-z]|\/>|<[a-z]+ [a-z-]+=|<!/i.test(text.text) ? [...TAGS, ...HTML] : HTML);
 }
 

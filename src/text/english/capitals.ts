@@ -35,6 +35,9 @@ const SYLLABLES = new RegExp(`^${ONSET}[aeiouy](?:.*[aeiouy])?${CODA}$`);
 /** Whether an English word could begin and end so. */
 export const isPronounceable = (word: string) => SYLLABLES.test(word) && !/[^aeiouy]{6}|(.)\1\1/.test(word);
 
+/** Letters in the form that has them spelled, whatever word they make. */
+export const dotted = (letters: string) => Array.from(letters.toUpperCase()).join('.');
+
 const isPlainWord = (word: string) =>
   !INITIALS.has(word) && (SHORT_WORDS.has(word) || (word.length > 3 && isPronounceable(word)));
 
@@ -86,7 +89,6 @@ export const CAPITALS: Rule[] = [
   [/(?<=[a-z]{2})(?=[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})/g, ' '],
   [/(?<![A-Za-zÀ-ſ'.]|[A-Za-z]')([A-ZÀ-Þ]{2,})('[A-Za-z]{1,2}|s)?(?![A-Za-zÀ-ſ])/g, sayCapitals],
   [/(?<=\bI)'(?:M|LL|VE|D)\b/g, ({ text }) => text.toLowerCase()],
-  // Dots between letters ask for them to be spelled, whatever word they make.
   [
     /(?<![A-Za-zÀ-ſ'])[A-Za-z](?:\.[A-Za-z](?=s?(?![A-Za-zÀ-ſ])))+/g,
     ({ text }) => text.replaceAll('.', '').toUpperCase(),

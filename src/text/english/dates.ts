@@ -1,4 +1,4 @@
-import { anyOf, lookUp, pattern, type Place, type Rule, table } from '../rules.js';
+import { anyCase, anyOf, lookUp, pattern, type Place, type Rule, table } from '../rules.js';
 import { cardinal, inPairs, isAmerican, ordinal, pair, plural, START } from './number-words.js';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
@@ -36,7 +36,7 @@ function sayFigures(place: Place, first: string, second: string, year: string, i
 }
 
 const BEFORE_DATE = new RegExp(
-  String.raw`\b(?:on|due|until|till|since|dated?|deadline|expires|starting|before|after|${WEEKDAY})\.?[,:]? $`,
+  String.raw`\b(?:on|due|until|till|since|dated?|deadline|expires|start(?:s|ing)|ends|begins|opens|closes|through|thru|effective|born|posted|updated|before|after|${WEEKDAY})\.?[,:]? $`,
   'i',
 );
 
@@ -50,12 +50,18 @@ export const DATES: Rule[] = [
     (place, first, mark, second, year) =>
       sayFigures(place, first, second, year, mark === '.' || !isAmerican(place.language)),
   ],
+  // As on a bank card.
+  [
+    anyCase`(?=\d)(?<=\<(?:exp\.?|expires|expiry|expiration)(?: date)?:? )(0[1-9]|1[0-2])/([2-9]\d)${END}`,
+    (_, month, year) => `${MONTHS[Number(month) - 1] ?? ''} ${pair(year)}`,
+  ],
   [
     pattern`${START}(\d\d?)/(\d\d?)${END}`,
     (place, first, second) => {
       const isDate =
         BEFORE_DATE.test(place.before) ||
         (/^0|\/0/.test(place.text) && first !== '0') ||
+        (Number(first) <= 12 && /^(?:2[89]|31)$/.test(second)) ||
         (/\bby $/.test(place.before) && Number(second) > 10);
       return isDate && place.text !== '24/7' && !place.after.startsWith(' of')
         ? sayFigures(place, first, second, '', !isAmerican(place.language))
@@ -79,7 +85,7 @@ export const DATES: Rule[] = [
     after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: \d`,
   }),
   lookUp(DAYS, {
-    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|by|until) )`,
+    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since) )`,
     after: '(?! [A-Z][a-z])',
   }),
   [

@@ -1,4 +1,5 @@
 import { anyCase, pattern, type Place, type Rule } from '../rules.js';
+import { dotted } from './capitals.js';
 import { cardinal, digits, inPairs, isBeforePlural, NUMBER, ordinal, pair, plural, START } from './number-words.js';
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
@@ -75,6 +76,8 @@ function sayFraction({ before, after }: Place, whole: string, top: string, botto
   const isScore =
     /\b(?:rat(?:ed|ing)|scored?|scores|got|gave it|give it|grade|step|page|passed)\b[^\d]{0,12}$/i.test(before) ||
     /^ (?:stars?|rating|tests|points)/.test(after);
+  // Two versions of a product, as in "Windows 7/8".
+  if (/[a-z] [A-Z][A-Za-z]+ $/.test(before) && count > 3 && parts === count + 1) return `${top} or ${bottom}`;
   const isFraction =
     Number.isInteger(count) &&
     count > 0 &&
@@ -109,6 +112,7 @@ const LABELS =
 
 /** Every digit that is left. */
 export const FIGURES: Rule[] = [
+  [/(?<![A-Za-z])[a-z]{2,3}(?=\^)/g, ({ text }) => (/^(?:pi|sin|cos|tan|log)$/.test(text) ? text : dotted(text))],
   [
     /\^(-?)(\d{1,4}|[a-z]\b)/g,
     (_, minus, power) =>
@@ -120,7 +124,6 @@ export const FIGURES: Rule[] = [
     ({ language }, number, several) => ordinal(number, language).replace(/^one (?=\w+th$)/, '') + several,
   ],
   [pattern`${START}(${NUMBER})[x×]\>`, '$1 times'],
-  [/#(?= ?\d)/g, ({ before }) => (/\b(?:number|apartment|suite|unit|room) $/i.test(before) ? '' : ' number ')],
   [pattern`${START}(\d{1,4})'?s\>`, (_, number) => plural(inPairs(number)).replace(/^one (?=\w+s$)/, '')],
   [
     anyCase`(?=\d)(?<=\<(?:${LABELS}):? )\d{3,4}(?![\w%]|[.,]\d)`,
@@ -130,17 +133,21 @@ export const FIGURES: Rule[] = [
     /\b[1-5]0[1-9](?= (?:error|Not Found|page|status|response|redirect|Forbidden|Unauthorized|Bad|Service)|\(?[kb]\b)/g,
     ({ text }) => inPairs(text),
   ],
+  // The number of a flight or a standard: "UA 1549", "RFC 2616".
+  [
+    /(?<=\b[A-Z]{2,3} )\d{4}(?![\w%]|[.,]\d)/g,
+    ({ text, after, language }) => (isBeforePlural(after) && text.endsWith('0') ? undefined : inPairs(text, language)),
+  ],
   [/(?<=one|three)\(([kb])\)/g, ' $1'],
   // A name of letters and digits, such as "B12", "1080p" or "F-16".
   [
-    /(?<![A-Za-z\d])(?=[A-Za-z]{1,20}\d|\d{1,20}[A-Za-z]|[A-Z]{1,6}-\d)(?:[A-Z]{1,6}-(?=\d))?[A-Za-z\d]+(?:\.\d+[A-Za-z]?\b)?/g,
+    /(?<![A-Za-z\d])(?=[A-Za-z]{1,20}\d|\d{1,20}(?:\.\d{1,9})?[A-Za-z]|[A-Z]{1,6}-\d)(?:[A-Z]{1,6}-(?=\d))?[A-Za-z\d]+(?:(?<=\d)\.\d+[A-Za-z]{0,3}\b)?/g,
     ({ text, language }) => {
       const parts = text.match(/\d+(?:\.\d+)?|[A-Za-z]+/g) ?? [];
       const isCode = parts.length > 3;
       const sayDigits = (part: string) =>
         part.includes('.') && part.length < 20 ? cardinal(part) : isCode ? digits(part) : inPairs(part, language);
-      const sayLetters = (part: string) =>
-        part.length <= 2 || isCode ? Array.from(part.toUpperCase()).join('.') : part;
+      const sayLetters = (part: string) => (part.length <= 2 || isCode ? dotted(part) : part);
       return parts.map((part) => (/\d/.test(part) ? sayDigits(part) : sayLetters(part))).join(' ');
     },
   ],

@@ -52,6 +52,7 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
     [/@/, 'ˈɹiːd'],
   ],
   lead: [
+    [/\b(?:of|with|from|for|no) @(?:$| (?:and|or|in|was|is)\b)/, 'ˈlɛd'],
     [
       /@ (?:pipes?|paint|poisoning|acid|levels?|exposure|pencils?|weights?|shot|bullets?|content|contamination|balloon|free|based)\b|\b(?:made of|made from|traces of|levels of|heavy as|contains?|molten|toxic|pencil) @/,
       'ˈlɛd',
@@ -70,6 +71,7 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
   ],
   lives: [
     [/\b(?:he|she|it|who|that|still|now|one|(?:some|every|no)(?:one|body)) @/, 'ˈlɪvz'],
+    [/\b(?:my|his|her|our|your|their) (?!(?:own|daily|whole|entire|\w+(?:al|ate|ay|ing))\b)\w+ @/, 'ˈlɪvz'],
     [/\b(?:the|our|their|your|\w+'s|of|many|nine|daily|save[sd]?|saving|human|and|own|whose) @/, 'ˈlaɪvz'],
     [/@ (?:in|at|on|near|with|alone|here|there|next|by|abroad|downtown|nearby|an?|across|under|outside)\b/, 'ˈlɪvz'],
     [/@/, 'ˈlaɪvz'],
@@ -140,7 +142,7 @@ const VERB_BEFORE = before(
 );
 const SINGULAR_SUBJECT = before('he|she|it|who|which|that|this|(?:some|every|no)(?:one|body)');
 const OBJECT_AFTER =
-  /@ (?:an?|the|my|your|his|her|its|our|their|me|him|us|them|it|these|those|this|all|any|\w+sel(?:f|ves))\b/;
+  /@ (?:an?|the|my|your|his|her|its|our|their|me|him|us|them|it|these|those|this|all|any|every|each|some|\w+sel(?:f|ves))\b/;
 const NOUN_BEFORE = new RegExp(
   String.raw`(?<![\w'])(?:${DETERMINER}|${PREPOSITION}|${ADJECTIVE}|very|too|so|how|as) @`,
 );

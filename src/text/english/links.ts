@@ -16,7 +16,7 @@ const SPELLED = wordSet(
   'io ai co uk us ca au eu de fr es ru api faq url id ui os usr etc edu ini exe cli aws py en ip',
 );
 const SAID = table(
-  'co=co, json=jason, yml|yaml=yammle, jpg|jpeg=jay peg, gmail=G mail, readme=read me, wav=wave, gov=guv',
+  'co=co, json=jason, yml|yaml=yammle, jpg|jpeg=jay peg, gmail=G mail, readme=read me, wav=wave, docx=doc X, gov=guv',
 );
 
 /** A query of more than this is for machines. */
@@ -52,7 +52,7 @@ export const LINKS: Rule[] = [
     (_, email) => sayAddress(email),
   ],
   [
-    pattern`${EDGE}(?:${LABEL}\.){1,8}(?:${DOMAINS}|COM|ORG|NET|GOV)\>(?:(?::\d{2,5})?/${REST}?|:\d{2,5})?`,
+    pattern`${EDGE}(?:${LABEL}\.){1,8}(?:${DOMAINS}|COM|ORG|NET|GOV|[a-z]{2,6}(?=/\w))\>(?:(?::\d{2,5})?/${REST}?|:\d{2,5})?`,
     ({ text }) => sayLink(text),
   ],
   [

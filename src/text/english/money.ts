@@ -35,6 +35,8 @@ function sayMoney(place: Place, currency: string, amount: string, scale: string)
 }
 
 export const MONEY: Rule[] = [
+  // Accounts put a loss in brackets. With the sign inside them it is a loss only where it is all that a cell holds.
+  [pattern`([$£€]) ?\((${NUMBER})\)|(?<=^|[,:] )\(([$£€]${NUMBER})\)(?=,|$)`, 'minus $1$2$3'],
   [pattern`(?<![\w])(${CURRENCY})[-−](?=\d)`, 'minus $1'],
   [
     pattern`(?<![A-Za-z])(${CURRENCY}) ?(${NUMBER})${SCALE}(?:( ?[-—] ?| to (?=[$£€]))${CURRENCY}?(${NUMBER})${SCALE}(?![%\w]))?(?: (${CODE})\>)?(\+)?`,
@@ -54,11 +56,14 @@ export const MONEY: Rule[] = [
     pattern`${START}(${NUMBER})${SCALE} ?(${CURRENCY})(?![\w$])`,
     (place, amount, scale, currency) => sayMoney(place, currency, amount, scale),
   ],
-  [pattern`${START}(\d\d?)p\>`, (_, pence) => `${cardinal(pence)} ${pence === '1' ? 'penny' : 'pence'}`],
+  [
+    pattern`${START}(\d\d?|\d{1,3}\.\d)p\>`,
+    ({ language }, pence) => `${cardinal(pence, language)} ${pence === '1' ? 'penny' : 'pence'}`,
+  ],
 ];
 
 /** A sign with no amount. */
 export const CURRENCY_SIGNS: Rule = [
   /\p{Sc}+/gu,
-  ({ text }) => ` ${CURRENCIES.get(text.charAt(0))?.split('/')[1] ?? ''} `,
+  ({ text, after }) => ` ${CURRENCIES.get(text.charAt(0))?.split('/')[/^[A-Za-z]/.test(after) ? 0 : 1] ?? ''} `,
 ];

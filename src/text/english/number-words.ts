@@ -48,7 +48,12 @@ export function describesNoun({ before, after }: Place): boolean {
   const hasArticle = /\b(?:an?|the|this|its|their|our|your|my|his|her|\w+'s) (?:(?:new|[a-z]+(?:ed|ive|al|ly)) )?$/i;
   const isPronoun =
     /\b(?:it|that|there|he|she|what|here)'s $|\b(?:an? (?:extra|additional|estimated|further|total)) $/i;
-  return hasArticle.test(before) && !isPronoun.test(before) && /^[ -][A-Za-z]/.test(after) && !NOT_A_NOUN.test(after);
+  return (
+    hasArticle.test(before) &&
+    !isPronoun.test(before) &&
+    /^[ -](?:[A-Za-z]|\d+[A-Z])/.test(after) &&
+    !NOT_A_NOUN.test(after)
+  );
 }
 
 /** Whether the next word is a plural noun, as far as its spelling tells. */

@@ -1,5 +1,5 @@
 import { anyCase, pattern, type Rule } from '../rules.js';
-import { cardinal, digits } from './number-words.js';
+import { cardinal, digits, isBeforePlural } from './number-words.js';
 
 function inGroups(number: string): string {
   const groups = number.match(/\d+/g) ?? [];
@@ -14,7 +14,7 @@ const CALL =
   /\b(?:call|phone|tel|telephone|dial|fax|text|mobile|cell|number|reach|contact|ring|hotline)\b[^\d]{0,20}$/i;
 const CODE =
   'pin|code|passcode|otp|zip|ext|extension|ending(?: in| with)?|id|isbn|sku|serial|tracking|confirmation|reference|ref|' +
-  'account|acct|invoice|ticket|order(?= #| number| no| id| \\d{5})|po box|case(?= #| number)|policy|card';
+  'account|acct|invoice|ticket|order(?= number| no| id| \\d{5})|box|case(?= number)|policy|card';
 
 /** Numbers that name something, and so are read digit by digit. */
 export const PHONES: Rule[] = [
@@ -28,7 +28,10 @@ export const PHONES: Rule[] = [
     pattern`${EDGE}(?:\(0\d{1,4}\)|0\d{1,4})(?:[ -]\d{2,6}){2,4}${END}|${EDGE}0\d{4} \d{6}${END}`,
     ({ text }) => inGroups(text),
   ],
-  [pattern`${EDGE}1-8\d\d(?=-[A-Z])`, ({ text }) => `one, ${inGroups(`${text}-0`).slice(5, -6)}`],
+  [
+    pattern`${EDGE}1-8\d\d(?=-[A-Z])`,
+    ({ text }) => `one, ${text === '1-800' ? cardinal('800') : digits(text.slice(2))},`,
+  ],
   [
     pattern`${EDGE}\d{3}-\d{4}${END}`,
     ({ text, before }) => (CALL.test(before) || /^555|-0|[1-9]$/.test(text) ? inGroups(text) : undefined),
@@ -43,7 +46,11 @@ export const PHONES: Rule[] = [
         : undefined,
   ],
   [
-    anyCase`(?=\d)(?<=\<(?:${CODE})\.?(?: (?:number|no\.?|code|id))?(?: is|:)? #?)\d{3,20}${END}`,
-    ({ text, before }) => (/(?:status|error|http|response) code\W+$/i.test(before) ? undefined : digits(text)),
+    anyCase`(?=\d)(?<=\<(?:${CODE})\.?(?: (?:number|no\.?|code|id))?(?: is|:)? (?:number )?)\d{3,20}${END}`,
+    ({ text, before, after }) =>
+      /(?:status|error|http|response) code\W+$/i.test(before) ||
+      (text.length < 5 && text.endsWith('0') && isBeforePlural(after))
+        ? undefined
+        : digits(text),
   ],
 ];

@@ -1,4 +1,5 @@
 import { lookUp, pattern, type Rule, table } from '../rules.js';
+import { dotted } from './capitals.js';
 
 /** These are known before a name, without their dot too. */
 const TITLES = table(`
@@ -30,17 +31,27 @@ const ANYWHERE = eitherCase(`
   amt=amount, acct=account, appt=appointment, attn=attention, bldg=building, asst=assistant, assn=association
   intl|int'l=international, natl|nat'l=national, mfg=manufacturing, incl=including, excl=excluding, yrs=years, pkg=package
   w/o=without, c/o=care of, b/c=because, y/o=year old, n/a=N.A, pls|plz=please, thx=thanks, btw=by the way, tl;dr=T.L.D.R
+  txt=text, msg=message, pcm=per month, hq=H.Q, tbd=T.B.D, tbh=T.B.H, brb=B.R.B, omg=O.M.G, ppl=people, bday=birthday
   asap=A.S.A.P, fyi=F.Y.I, imo=I.M.O, idk=I.D.K, ok=okay, a.m=A.M, p.m=P.M`);
 const NAMES = table(`
   Jr=Junior, Sr=Senior, Esq=Esquire, Inc=Incorporated, Ltd=Limited, Corp=Corporation, Bros=Brothers, Univ=University
   Blvd=Boulevard, Hwy=Highway, Ph.D|PhD=P.H.D, PhDs=P.H.Ds, BSc|B.Sc=B.S.C, MSc|M.Sc=M.S.C, N/A=N.A, OK=okay
   TL;DR=T.L.D.R, YoY=year over year, QoQ=quarter over quarter, MoM=month over month, pH=P.H, mRNA=M.R.N.A, IoT=I.O.T
-  C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I`);
+  Saint Louis=Saint Lewis, C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I`);
 
 export const SHORTENINGS: Rule[] = [
   [/^(\d{1,3})[.)] /g, '$1, '],
   [/№/g, ' number '],
-  [/\b[A-Z]{2,3}(?=&[A-Z])/g, ({ text }) => Array.from(text).join('.')],
+  [/\b[A-Z]{2,3}(?=&[A-Z])/g, ({ text }) => dotted(text)],
+  [/#(?= ?\d)/g, ({ before }) => (/\b(?:number|apartment|apt\.?|suite|unit|room) $/i.test(before) ? '' : 'number ')],
+  [/(?<=\d|\b[Pp]ress )#/g, ' pound'],
+  [/\bNo(?= \d{1,3}\b)(?<=[a-z] No)/g, 'number'],
+  [/(?<=\bon )Ch\.?(?= \d)/g, 'channel'],
+  [
+    /(?<=\d) ?p[/.]([maw])\b(?<=[$£€][\d,.]{1,12} ?p..)/g,
+    (_, period) => ` per ${{ m: 'month', w: 'week' }[period] ?? 'year'}`,
+  ],
+  [/(?<=\d ?\/?)\bea\b/g, 'each'],
   lookUp(TITLES, { after: String.raw`\.? (?:[A-ZÀ-Þ\uE000-\uEFFF]|and Mrs|& Mrs|de |van |von )` }),
   lookUp(DOTTED_TITLES, { after: String.raw`\. [A-ZÀ-Þ]` }),
   lookUp(table('Dr=Doctor, Mr=Mister, Mrs=Missus')),

@@ -1,9 +1,10 @@
+import { NO, YES } from '../clean.js';
 import { anyOf, pattern, type Rule, table } from '../rules.js';
 import { withoutAccents } from '../writing-system.js';
 
 const SIGNS = table(`
   &|&&=and, +=plus, ±|+/-=plus or minus, ×=times, ÷=divided by, ≈=approximately, √=the square root of, ∞=infinity
-  %=percent, @=at, §=section, §§=sections, ¶=paragraph, ©=copyright, °=degrees, →=to, ^=to the power of`);
+  %=percent, @=at, §=section, §§=sections, ¶=paragraph, ©=copyright, °=degrees, →=to, ${YES}=yes, ${NO}=no, ^=to the power of`);
 const COMPARISONS = new Map(
   Object.entries({
     '<': 'less than',
@@ -31,6 +32,7 @@ export const COMPARING: Rule[] = [
 
 export const SIGN_RULES: Rule[] = [
   [/(?<=[Cc]opyright) ©|©(?= [Cc]opyright)/g, ''],
+  [/(?<=(?<![A-Za-z])(?:[A-DO]|AB))-(?![\w-]| (?:and|or|to) [A-Z]-)/g, ' minus'],
   [/(?<![\w])#(?= of\b)/g, 'number'],
   [/(?<!=)={1,3}(?!=)/g, ' equals '],
   [pattern`${anyOf(SIGNS.keys())}`, ({ text }) => ` ${SIGNS.get(text) ?? ''} `],

@@ -15,7 +15,8 @@ const UNITS = table(`
   Hz=hertz, kHz=kilohertz, MHz=megahertz, GHz|Ghz=gigahertz, dB=decibel*, px=pixel*, MP=megapixel*, dpi=DPI, psi=PSI
   kB|KB|kb=kilobyte*, MB|mb=megabyte*, GB|gb=gigabyte*, TB|tb=terabyte*, PB=petabyte*, KiB=kibibyte*, MiB=mebibyte*
   GiB=gibibyte*, TiB=tebibyte*, Mb|Mbit=megabit*, Gb|Gbit=gigabit*, kbit=kilobit*, kbps|Kbps=kilobit* per second
-  Mbps=megabit* per second, Gbps=gigabit* per second, bps=basis point*, pp=percentage point*, pt|pts=point*, pcs=piece*
+  Mbps=megabit* per second, Gbps=gigabit* per second, bps=basis point*, pp=percentage point*, pt|pts=point*, pcs|pc=piece*
+  bd|br|BR|bdrm=bedroom*, ba|BA=bathroom*, st=stone, ct=count, doz=dozen, pk=pack, gr=gram*, cc=C.C, lm=lumen*, ac=acre*
   mW=milliwatt*, W=watt*, kW=kilowatt*, MW=megawatt*, GW=gigawatt*, Wh=watt hour*, kWh=kilowatt hour*
   MWh=megawatt hour*, GWh=gigawatt hour*, TWh=terawatt hour*, mV=millivolt*, V=volt*, kV=kilovolt*, mA=milliamp*, A=amp*
   mAh=milliamp hour*, Ah=amp hour*, Ω=ohm*, kΩ=kilohm*, μF=microfarad*, J=joule*, kJ=kilojoule*, cal=calorie*
@@ -42,6 +43,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
       gap === '' ||
       (/^\.?$/.test(after) && /[x×]|by|ft|feet/.test(before))
     );
+  if (symbol === 'st') return gap === '' ? !/(?<!1)1$/.test(amount) : /^ \d/.test(after);
   if (symbol.length > 1 || !/[A-Za-z]/.test(symbol)) return true;
   if (
     /\b(?:seat|room|apartment|unit|suite|gate|row|figure|section|table|exit|flat|form|size|step|model)s? $/i.test(
@@ -55,7 +57,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
           /^ (?:fuse|charger|circuit|breaker|max|of current)/.test(after)
       : !/^ [A-Z]/.test(after);
   if (symbol === 'd') return gap === '' && !/^[23]$/.test(amount);
-  if (symbol === 's') return !/^\d{3,}$/.test(amount) || gap !== '';
+  if (symbol === 's') return (!/^\d{3,}$/.test(amount) && !before.endsWith(' by ')) || gap !== '';
   return !/^[-'][A-Za-z]/.test(after) && !(/[NW]/.test(symbol) && /^\.? [A-Z][a-z]/.test(after));
 }
 
@@ -102,7 +104,7 @@ export const UNIT_RULES: Rule[] = [
     (place, amount, gap, prefix, symbol, power) => {
       if (!prefix && !power && !isUnit(place, amount, gap, symbol)) return undefined;
       const { before, language } = place;
-      const isFraction = before.endsWith('/');
+      const isFraction = Number(/(\d+)\/$/.exec(before)?.[1]) < Number(amount);
       const isOne =
         gap === '-' ||
         describesNoun(place) ||
@@ -112,7 +114,7 @@ export const UNIT_RULES: Rule[] = [
     },
   ],
   [
-    pattern` ?/ ?(?:(sq)\.? ?)?(${UNIT}|${PER})([²³]|\^[23])?(?![\w'/])`,
+    pattern` ?/ ?(?:(sq)\.? ?)?(${UNIT}|${PER})([²³]|\^[23])?(?![\w']|/(?!${UNIT}\>|${PER}))`,
     ({ before }, prefix, symbol, power) => {
       if (
         !/\d|dollar|cent|euro|pound|pence|yen|rupee|hundred|thousand|per /.test(before.slice(-24)) &&
