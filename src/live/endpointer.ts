@@ -1,7 +1,9 @@
 import type { Span } from '../speakers/types.js';
 
-/** The segmenter judges new audio together with this much of what came before. */
-export const CONTEXT_SECONDS = 2;
+/** The segmenter judges new audio together with this much of what came before. With less, noise passes for speech. */
+export const CONTEXT_SECONDS = 4;
+/** Enough to tell that nobody has begun to speak, which is most of the work. */
+export const GLANCE_SECONDS = 2;
 /** How often it looks for the start of speech. */
 export const IDLE_STEP_SECONDS = 0.25;
 const SHORTEST_STEP_SECONDS = 0.04;
@@ -35,14 +37,18 @@ export class Endpointer {
     for (const span of spans) {
       endIfSilentUntil(span.start);
       if (this.lastSpeech === undefined) {
-        const start = Math.max(span.start, this.spentUntil);
-        if (span.end - start < SHORTEST_SPEECH_SECONDS) continue;
-        edges.push({ kind: 'start', at: start });
+        if (!this.isNew(span)) continue;
+        edges.push({ kind: 'start', at: Math.max(span.start, this.spentUntil) });
       }
       this.lastSpeech = Math.max(this.lastSpeech ?? 0, span.end);
     }
     endIfSilentUntil(until);
     return edges;
+  }
+
+  /** Whether this would start speech. */
+  isNew({ start, end }: Span): boolean {
+    return end - Math.max(start, this.spentUntil) >= SHORTEST_SPEECH_SECONDS;
   }
 
   /** When to look again after a view that reached to `until`. Speech cannot end before its silence has passed. */

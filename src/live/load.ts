@@ -4,7 +4,7 @@ import type { Caller } from '../accounts/caller.js';
 import type { Synthesizer } from '../engine/types.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Runtime } from '../speech/runtime.js';
-import { CONTEXT_SECONDS, IDLE_STEP_SECONDS } from './endpointer.js';
+import { GLANCE_SECONDS, IDLE_STEP_SECONDS } from './endpointer.js';
 
 const USUAL_UTTERANCE_SECONDS = 5;
 const USUAL_UTTERANCE_PHONEMES = 80;
@@ -19,7 +19,7 @@ export const speakingLoad = (synthesizer: Synthesizer): number =>
  */
 export async function listeningLoad(runtime: Runtime, model: Manifest, { scopes }: Caller): Promise<number> {
   const [segmenter, recognizer] = await Promise.all([runtime.analyzer('segment'), runtime.recognizer(model)]);
-  const finding = segmenter.estimateSeconds(CONTEXT_SECONDS + IDLE_STEP_SECONDS) / IDLE_STEP_SECONDS;
+  const finding = segmenter.estimateSeconds(GLANCE_SECONDS + IDLE_STEP_SECONDS) / IDLE_STEP_SECONDS;
   const hearing = recognizer.estimateSeconds(USUAL_UTTERANCE_SECONDS) / USUAL_UTTERANCE_SECONDS;
   if (!grants(scopes, 'tts')) return finding + hearing;
   const replying = speakingLoad(await runtime.synthesizer(runtime.catalogue.choose('tts')));

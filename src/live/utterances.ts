@@ -4,10 +4,11 @@ import { type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
 import type { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 import { findSpeech } from '../speakers/speech.js';
+import type { Span } from '../speakers/types.js';
 import type { Runtime } from '../speech/runtime.js';
 import { hear } from '../transcription/hear.js';
 import type { Word } from '../transcription/types.js';
-import { CONTEXT_SECONDS, Endpointer } from './endpointer.js';
+import { CONTEXT_SECONDS, Endpointer, GLANCE_SECONDS } from './endpointer.js';
 import type { Meter } from './meter.js';
 import { SteadyLanguage } from './steady-language.js';
 import { Tape } from './tape.js';
@@ -55,6 +56,7 @@ interface Utterance extends Heard {
 /** The most that a recogniser takes, and a frame more, from which `planChunks` cuts. */
 const LONGEST_SECONDS = 30;
 const CUTTABLE_SECONDS = LONGEST_SECONDS + 0.04;
+const SHORTEST_VIEW_SECONDS = 0.95;
 const LONGEST_VIEW_SECONDS = 10;
 /** The silence that is heard round speech, since the segmenter misses soft edges. */
 const LEAD_SECONDS = 0.4;
@@ -101,9 +103,9 @@ export class Utterances {
     endpointer.silenceSeconds = this.options.silenceSeconds;
     const step = (LONGEST_VIEW_SECONDS - CONTEXT_SECONDS) * RECOGNITION_RATE;
     for (let start = 0; start < samples.length; start += step) {
-      const from = Math.max(tape.start, tape.end - CONTEXT_SECONDS);
+      const seenUntil = tape.end;
       tape.append(samples.subarray(start, start + step));
-      await this.look(from);
+      if (tape.end >= SHORTEST_VIEW_SECONDS) await this.look(seenUntil);
       const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_SECONDS);
       tape.forgetBefore(Math.min(wanted, tape.end - CONTEXT_SECONDS));
     }
@@ -114,6 +116,7 @@ export class Utterances {
   /** The audio has stopped coming, which is as good as a silence. */
   async pause(): Promise<void> {
     const { end } = this.tape;
+    if (end > this.heardUntil && end < SHORTEST_VIEW_SECONDS) await this.look(0);
     if (this.speechFrom === undefined) return;
     this.endpointer.restart(end);
     await this.endSpeech(end, end);
@@ -142,14 +145,23 @@ export class Utterances {
     this.partial = undefined;
   }
 
-  private async look(from: number): Promise<void> {
-    const { tape, endpointer } = this;
+  private async speechSince(moment: number): Promise<Span[]> {
+    const { tape } = this;
+    const from = Math.max(tape.start, moment);
     const segmenter = await this.parts.runtime.analyzer('segment');
     // As urgent as a stream that is about to run dry, and so behind first audio and final results.
     const job = await this.job({ urgency: 'live', bufferedSeconds: 1 });
     const spans = await findSpeech(segmenter, tape.slice(from, tape.end), job);
-    const inStream = spans.map(({ start, end }) => ({ start: from + start, end: from + end }));
-    for (const { kind, at } of endpointer.observe(inStream, tape.end)) {
+    return spans.map(({ start, end }) => ({ start: from + start, end: from + end }));
+  }
+
+  private async look(seenUntil: number): Promise<void> {
+    const { tape, endpointer } = this;
+    if (this.speechFrom === undefined) {
+      const glimpsed = await this.speechSince(seenUntil - GLANCE_SECONDS);
+      if (!glimpsed.some((span) => endpointer.isNew(span))) return;
+    }
+    for (const { kind, at } of endpointer.observe(await this.speechSince(seenUntil - CONTEXT_SECONDS), tape.end)) {
       if (kind === 'start') await this.startSpeech(at, Math.max(at - LEAD_SECONDS, this.heardUntil));
       else await this.endSpeech(at, at + Math.min(TAIL_SECONDS, endpointer.silenceSeconds - ONSET_SECONDS));
     }

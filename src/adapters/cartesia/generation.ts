@@ -53,8 +53,12 @@ export function optionsOf(generation: Generation, settings: Settings) {
   return { voice: voiceId(voice, settings), model, language: locale ?? language, sound };
 }
 
-/** `speak` reads the `break` and `spell` tags. These ask for what the voices cannot do. */
-export const withoutUnreadTags = (text: string): string => text.replace(/<\/?(?:emotion|speed|volume)\b[^<>]*>/gi, ' ');
+/** It reads as a comma, but no text holds it, so it can be taken out of the words that are reported. */
+const SMALL_COMMA = '\uFE50';
+
+/** Sets the characters in `<spell>` apart. `speak` reads `<break>` itself, and passes over the other tags. */
+export const spellOut = (text: string): string =>
+  text.replace(/<spell>([^<]*)<\/spell>/gi, (_, inner: string) => inner.replace(/[\p{L}\p{N}]/gu, `$&${SMALL_COMMA}`));
 
 const STREAMING = 206;
 
@@ -74,7 +78,7 @@ export class Replies {
 
   timestamps(words: readonly SpokenWord[]): object {
     const word_timestamps = {
-      words: words.map(({ text }) => text),
+      words: words.map(({ text }) => text.replaceAll(SMALL_COMMA, '')),
       start: words.map(({ start }) => toMillisecond(start)),
       end: words.map(({ end }) => toMillisecond(end)),
     };

@@ -6,7 +6,7 @@ import { parseFrame } from '../../server/websocket.js';
 import { flag, optional, parseFields } from '../fields.js';
 import { socketRoute } from '../route.js';
 import { CARTESIA, describeError } from './dialect.js';
-import { generationSchema, optionsOf, Replies, speedOf, withoutUnreadTags } from './generation.js';
+import { generationSchema, optionsOf, Replies, speedOf, spellOut } from './generation.js';
 
 const MAX_CONTEXTS = 16;
 /** A context that has failed stays open, doing nothing, until its closing message. */
@@ -106,7 +106,7 @@ class Contexts {
     // A turn asks for these only once it has text, which came with a valid opening.
     const options = () => ({
       ...optionsOf(context.opening as Opening, connection.services.runtime.settings),
-      prepare: withoutUnreadTags,
+      prepare: spellOut,
     });
     const run = async () => {
       await namesake?.finished;

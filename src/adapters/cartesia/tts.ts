@@ -7,7 +7,7 @@ import { speak } from '../../speech/speak.js';
 import { flag, oneOf, optional } from '../fields.js';
 import { speechRoute } from '../route.js';
 import { CARTESIA } from './dialect.js';
-import { generationSchema, optionsOf, outputFormatSchema, Replies, speedOf, withoutUnreadTags } from './generation.js';
+import { generationSchema, optionsOf, outputFormatSchema, Replies, speedOf, spellOut } from './generation.js';
 
 const common = { method: 'POST', scope: 'tts', dialect: CARTESIA } as const;
 
@@ -32,7 +32,7 @@ export const ttsBytes = speechRoute(
     const { sound, ...options } = optionsOf(body, runtime.settings);
     // A WAV header states the length.
     const live = format !== 'wav';
-    const text = withoutUnreadTags(body.transcript);
+    const text = spellOut(body.transcript);
     const speech = await speak(runtime, ticket, { ...options, text, speed: speedOf(body), live });
 
     ctx.set('Content-Type', CONTENT_TYPES[format]);
@@ -56,7 +56,7 @@ export const ttsEvents = speechRoute(
     const { runtime } = services;
     const { sound, ...options } = optionsOf(body, runtime.settings);
     const replies = new Replies(body.context_id ?? ctx.state.requestId);
-    const text = withoutUnreadTags(body.transcript);
+    const text = spellOut(body.transcript);
     const speech = await speak(runtime, ticket, { ...options, text, speed: speedOf(body), live: true });
 
     async function* events(audio: AsyncIterable<Float32Array>): AsyncGenerator<string> {
