@@ -24,13 +24,23 @@ Depthwise loadDepthwise(const Export& file, const std::string& module) {
   return {file.ops().upload(dilated, shape.outputs), file.ops().upload(published.bias, shape.outputs), shape.extent()};
 }
 
+Filter loadMix(const Export& file, const std::string& module) {
+  return file.loader().filter(module, file.shapeOf(module), Arithmetic::kFp32, [&] {
+    FilterWeights mix = file.read(module);
+    if (file.halvesGelu(module)) {
+      for (float& weight : mix.weights) weight *= 2;
+    }
+    return mix;
+  });
+}
+
 }  // namespace
 
 DurationPredictor::Stack::Stack(const Export& file, const std::string& module)
     : in(file.filter(module + ".pre", Arithmetic::kFp32)), out(file.filter(module + ".proj", Arithmetic::kFp32)) {
   const auto name = [&](const char* list) { return numbered(module + ".convs." + list, std::ssize(layers)); };
   while (file.has(name("convs_sep"))) {
-    layers.push_back({loadDepthwise(file, name("convs_sep")), file.filter(name("convs_1x1"), Arithmetic::kFp32),
+    layers.push_back({loadDepthwise(file, name("convs_sep")), loadMix(file, name("convs_1x1")),
                       file.norm(name("norms_1"), in->shape.outputs), file.norm(name("norms_2"), in->shape.outputs)});
   }
 }

@@ -88,6 +88,18 @@ const OnnxNode* Export::userOf(const std::string& value, const std::string& type
   return found == nodes_.end() ? nullptr : &*found;
 }
 
+const OnnxNode* Export::makerOf(const std::string& value, const std::string& type) const {
+  const auto found = std::ranges::find(nodes_, value, &OnnxNode::output);
+  return found != nodes_.end() && found->type == type && !found->inputs.empty() ? &*found : nullptr;
+}
+
+// The layer then has new weights, and reads x · (1 + erf …) itself.
+bool Export::halvesGelu(const std::string& module) const {
+  const std::vector<std::string>& inputs = convolution(module).inputs;
+  const OnnxNode* const product = makerOf(inputs[0], "Mul");
+  return inputs[1] != module + ".weight" && product && makerOf(product->inputs.back(), "Add");
+}
+
 // Some exports give this table the name of an input that the voice lacks.
 Tensor Export::tokenEmbeddings() const {
   const OnnxNode* const lookUp = userOf("input", "Gather");
@@ -104,11 +116,11 @@ float Export::durationScale() const {
 }
 
 std::vector<float> Export::constant(const std::string& value, int depth) const {
-  const auto maker = std::ranges::find(nodes_, value, &OnnxNode::output);
-  const bool foldable = maker != nodes_.end() && (maker->type == "Exp" || maker->type == "Neg");
-  if (!foldable || maker->inputs.empty() || depth == 0) return loader_.read(value, {2});
+  const OnnxNode* const exponential = makerOf(value, "Exp");
+  const OnnxNode* const maker = exponential ? exponential : makerOf(value, "Neg");
+  if (!maker || depth == 0) return loader_.read(value, {2});
   std::vector<float> values = constant(maker->inputs[0], depth - 1);
-  for (float& each : values) each = maker->type == "Exp" ? std::exp(each) : -each;
+  for (float& each : values) each = exponential ? std::exp(each) : -each;
   return values;
 }
 

@@ -30,6 +30,8 @@ class Export {
   Tensor table(const std::string& name) const;
 
   Tensor tokenEmbeddings() const;
+  // Whether a simplifier moved the ½ of the GELU before this layer into its weights.
+  bool halvesGelu(const std::string& module) const;
   // The factor that takes the duration predictor's last value to a logarithm of frames.
   float durationScale() const;
 
@@ -38,6 +40,7 @@ class Export {
  private:
   const OnnxNode& convolution(const std::string& module) const;
   const OnnxNode* userOf(const std::string& value, const std::string& type) const;
+  const OnnxNode* makerOf(const std::string& value, const std::string& type) const;
   std::vector<float> constant(const std::string& value, int depth) const;
 
   Loader& loader_;
