@@ -39,6 +39,7 @@ Blend toBlend(const Napi::Value& value) {
   return {each(field(value, "shares"), toShare),
           {toFloat(field(value, "pitchLevel")), toFloat(field(value, "pitchRange"))},
           toFloat(field(value, "pace")),
+          toFloat(field(value, "formants")),
           each(field(value, "gains"), toFloat)};
 }
 

@@ -129,6 +129,7 @@ struct Blend {
   std::vector<Share> shares;
   Intonation intonation = {};
   float pace = 1;
+  float formants = 1;             // A factor, which is below 1 for a larger throat.
   std::vector<float> gains = {};  // Decibels at evenly spaced frequencies, from zero to half the sample rate.
 };
 

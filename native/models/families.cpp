@@ -1,5 +1,6 @@
 #include "models/families.h"
 
+#include "models/acoustics/acoustics.h"
 #include "models/campplus/campplus.h"
 #include "models/gtcrn/gtcrn.h"
 #include "models/kokoro/kokoro.h"
@@ -18,6 +19,8 @@ std::unique_ptr<Model> loadModel(const std::string& family, Ops& ops, const Load
   if (family == "pyannote") return pyannote::load(ops, settings);
   if (family == "campplus") return campplus::load(ops, settings);
   if (family == "gtcrn") return gtcrn::load(ops, settings);
+  if (family == "acoustics") return acoustics::makeMeter(ops);
+  if (family == "downsampler") return acoustics::makeDownsampler(ops);
   throw std::invalid_argument("there is no model family \"" + family + "\"");
 }
 

@@ -3,7 +3,7 @@ import type { Jobs } from './jobs.js';
 import type { NativeGuidance, NativeJobOptions, NativeModel } from './native.js';
 import type { Analyzer, Guidance, Hearing, JobOptions, Recognizer, Synthesizer } from './types.js';
 
-const PLAIN = { pitchLevel: 1, pitchRange: 1, pace: 1, gains: [] };
+const PLAIN = { pitchLevel: 1, pitchRange: 1, pace: 1, formants: 1, gains: [] };
 
 function toNative({ owner = '', urgency = 'short', bufferedSeconds = 0 }: JobOptions): NativeJobOptions {
   return { owner, urgency, bufferedSeconds };

@@ -83,10 +83,11 @@ export interface Analyzer extends AudioModel {
 export interface Blend {
   /** Of each voice's sound, and of its way of speaking. Either kind adds up to 1, and may be negative. */
   shares: { voice: string; timbre: number; manner: number }[];
-  /** Factors on the pitch, on the width of its melody, and on the tempo. */
+  /** Factors on the pitch, on the width of its melody, on the tempo and on the formants. */
   pitchLevel?: number;
   pitchRange?: number;
   pace?: number;
+  formants?: number;
   /** Decibels at evenly spaced frequencies, from zero to half the sample rate. */
   gains?: number[];
 }

@@ -33,18 +33,19 @@ Equalizer::Equalizer(std::span<const float> gains) {
     taps_[reach + at] *= static_cast<float>(1 + std::cos(step * at)) / 2;
     taps_[reach - at] = taps_[reach + at];
   }
-  past_.resize(2 * reach);
+  held_.resize(reach);
 }
 
-std::vector<float> Equalizer::apply(std::vector<float> samples) {
+std::vector<float> Equalizer::push(std::vector<float> samples, bool last) {
   if (taps_.empty()) return samples;
-  past_.insert(past_.end(), samples.begin(), samples.end());
-  std::ranges::fill(samples, 0);
+  held_.insert(held_.end(), samples.begin(), samples.end());
+  if (last) held_.resize(held_.size() + taps_.size() / 2);
+  samples.assign(std::max(held_.size() + 1, taps_.size()) - taps_.size(), 0);
   for (size_t tap = 0; tap < taps_.size(); ++tap) {
     const float weight = taps_[tap];
-    for (size_t at = 0; at < samples.size(); ++at) samples[at] += weight * past_[at + tap];
+    for (size_t at = 0; at < samples.size(); ++at) samples[at] += weight * held_[at + tap];
   }
-  past_.erase(past_.begin(), past_.begin() + samples.size());
+  held_.erase(held_.begin(), held_.begin() + samples.size());
   std::ranges::transform(samples, samples.begin(), limit);
   return samples;
 }

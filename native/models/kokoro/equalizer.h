@@ -5,17 +5,18 @@
 
 namespace syrinx::kokoro {
 
-// A linear-phase filter for a signal that comes in pieces. It delays the signal by as many samples as it has gains.
+// A linear-phase filter for a signal that comes in pieces. It adds no delay.
 class Equalizer {
  public:
   // Decibels at evenly spaced frequencies, from zero to half the sample rate. With none, the signal is left alone.
   explicit Equalizer(std::span<const float> gains);
 
-  std::vector<float> apply(std::vector<float> samples);
+  // Holds back as many samples as there are gains, until the last piece.
+  std::vector<float> push(std::vector<float> samples, bool last);
 
  private:
   std::vector<float> taps_;
-  std::vector<float> past_;
+  std::vector<float> held_;
 };
 
 }  // namespace syrinx::kokoro

@@ -70,9 +70,7 @@ Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations,
     standardize(std::span(summaries_).last(kSummarySize));
   }
   for (int line = 0; line < lines_; ++line) {
-    std::vector<float> shares(voiceOfLine_.back() + 1);
-    shares[voiceOfLine_[line]] = 1;
-    std::vector<double> row = similarities(shares, std::span(summaries_).subspan(line * kSummarySize));
+    std::vector<double> row = similarities(voiceOfLine_[line], std::span(summaries_).subspan(line * kSummarySize));
     row[line] += kNoise;
     factor_.insert(factor_.end(), row.begin(), row.end());
   }
@@ -86,10 +84,10 @@ Forecast::Forecast(Loader& loader, const std::vector<Observation>& observations,
   statistics_ = loader.filter("forecast", {lines_, 2 * kUnitChannels}, Arithmetic::kFp32, gather, version);
 }
 
-Tensor Forecast::predict(std::span<const float> shares, const Vocoder::Input& input) const {
+Tensor Forecast::predict(int voice, const Vocoder::Input& input) const {
   std::vector<float> summary = summarizeInput(ops_, input);
   standardize(summary);
-  std::vector<double> weights = similarities(shares, summary);
+  std::vector<double> weights = similarities(voice, summary);
   solve(factor_, weights);
   const Tensor both =
       ops_.convolve(ops_.upload(std::vector<float>(weights.begin(), weights.end()), lines_), statistics_);
@@ -101,12 +99,12 @@ void Forecast::standardize(std::span<float> summary) const {
   for (int at = 0; at < kSummarySize; ++at) summary[at] = (summary[at] - centre_[at]) * scale_[at];
 }
 
-std::vector<double> Forecast::similarities(std::span<const float> shares, std::span<const float> summary) const {
+std::vector<double> Forecast::similarities(int voice, std::span<const float> summary) const {
   std::vector<double> result;
   for (int line = 0; line < lines_; ++line) {
     const float* const other = &summaries_[line * kSummarySize];
     const double alike = std::transform_reduce(other, other + kSummarySize, summary.begin(), 0.0);
-    result.push_back(kShared + kSameVoice * shares[voiceOfLine_[line]] + alike);
+    result.push_back(kShared + (voiceOfLine_[line] == voice ? kSameVoice : 0) + alike);
   }
   return result;
 }

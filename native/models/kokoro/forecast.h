@@ -12,12 +12,12 @@ class Forecast {
   Forecast(Loader& loader, const std::vector<Observation>& observations, std::vector<int> voiceOfLine,
            const std::string& version);
 
-  // Rows kMean and kVariance, of kUnitChannels. `shares` has each voice's share of the timbre.
-  Tensor predict(std::span<const float> shares, const Vocoder::Input& input) const;
+  // Rows kMean and kVariance, of kUnitChannels.
+  Tensor predict(int voice, const Vocoder::Input& input) const;
 
  private:
   void standardize(std::span<float> summary) const;
-  std::vector<double> similarities(std::span<const float> shares, std::span<const float> summary) const;
+  std::vector<double> similarities(int voice, std::span<const float> summary) const;
 
   Ops& ops_;
   int lines_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "models/kokoro/colouring.h"
 #include "models/kokoro/synthesis.h"
 
 namespace syrinx::kokoro {
@@ -14,7 +15,8 @@ class Kokoro final : public Synthesizer {
   Kokoro(Loader& loader, const std::filesystem::path& directory)
       : symbols(readVocabulary(directory / "tokenizer.json", kSymbols)),
         voices(readVoices(directory / "voices")),
-        planner(loader) {
+        planner(loader),
+        colouring(loader.ops()) {
     if (loader.exact()) {
       vocoder.emplace(loader, nullptr);
     } else {
@@ -32,6 +34,7 @@ class Kokoro final : public Synthesizer {
   std::vector<std::string> symbols;
   std::vector<Voice> voices;
   Planner planner;
+  Colouring colouring;
   std::optional<Vocoder> vocoder;
   std::optional<Forecast> forecast;
 
@@ -47,11 +50,14 @@ class Kokoro final : public Synthesizer {
 };
 
 std::unique_ptr<Task> Kokoro::synthesize(Utterance utterance) const {
-  const Blend blend = utterance.blend.value_or(only(utterance.voice));
+  Blend blend = utterance.blend.value_or(only(utterance.voice));
+  const float formants = Colouring::nearestFactor(blend.formants);
+  blend.intonation.level /= formants;
   Plan plan(planner, utterance.phonemes, styleOf(planner.ops, voices, blend, utterance.phonemes.size()),
-            utterance.speed * blend.pace);
+            utterance.speed * blend.pace / formants);
   const Synthesis::Parts parts{planner.ops, *vocoder, forecast ? &*forecast : nullptr};
-  return std::make_unique<Synthesis>(parts, std::move(plan), Equalizer(blend.gains), utterance.delivery);
+  return colouring.apply(std::make_unique<Synthesis>(parts, std::move(plan), utterance.delivery), formants,
+                         std::move(blend.gains));
 }
 
 }  // namespace

@@ -28,10 +28,9 @@ void fade(auto sample) {
 
 }  // namespace
 
-Synthesis::Synthesis(Parts parts, Plan plan, Equalizer equalizer, Delivery delivery)
+Synthesis::Synthesis(Parts parts, Plan plan, Delivery delivery)
     : parts_(parts),
       plan_(std::move(plan)),
-      equalizer_(std::move(equalizer)),
       delivery_(delivery),
       window_(delivery == Delivery::kHurriedStream ? kFirstHurriedWindow : kLargestWindow) {}
 
@@ -42,7 +41,7 @@ void Synthesis::step(std::span<Task* const>) {
   if (!plan_.complete()) {
     plan_.advance();
   } else if (!parts_.forecast) {
-    audio_ = equalizer_.apply(parts_.vocoder.render(plan_.input(), plan_.allFrames(), measured));
+    audio_ = parts_.vocoder.render(plan_.input(), plan_.allFrames(), measured);
     time(plan_.allFrames());
     finished_ = true;
   } else if (takesFirstStageWhole() && !firstStage_.complete()) {
@@ -54,18 +53,25 @@ void Synthesis::step(std::span<Task* const>) {
 }
 
 bool Synthesis::takesFirstStageWhole() const {
-  // A blend has rehearsed no lines, so its forecast is too rough for that stage at any length.
-  if (std::ranges::count(plan_.style().shares, 0) + 1 < std::ssize(plan_.style().shares)) return true;
+  if (!plan_.style().voice) return true;  // A blend has rehearsed no lines, so it has no forecast.
   return plan_.allFrames().size() <= (delivery_ == Delivery::kWhole ? kLongestWhole : kLongestWholeInStream);
 }
 
 void Synthesis::prepareWindows() {
   firstStage_.input = {};
-  const Tensor statistics = parts_.forecast->predict(plan_.style().shares, plan_.input());
   activations_.resize(Vocoder::kUnits);
-  for (int unit = firstStage_.complete() ? Vocoder::kFirstStageUnits : 0; unit < Vocoder::kUnits; ++unit) {
-    const Span channels{Vocoder::firstChannelOf(unit), Vocoder::firstChannelOf(unit + 1)};
-    activations_[unit] = parts_.vocoder.activation(unit, plan_.style().timbre, statistics.sliceChannels(channels));
+  const Style& style = plan_.style();
+  const auto fix = [&](int unit, const Tensor& statistics) {
+    return activations_[unit] = parts_.vocoder.activation(unit, style.timbre, statistics);
+  };
+  if (style.voice) {
+    const Tensor statistics = parts_.forecast->predict(*style.voice, plan_.input());
+    for (int unit = firstStage_.complete() ? Vocoder::kFirstStageUnits : 0; unit < Vocoder::kUnits; ++unit) {
+      fix(unit, statistics.sliceChannels({Vocoder::firstChannelOf(unit), Vocoder::firstChannelOf(unit + 1)}));
+    }
+  } else {
+    const auto measured = [&](int unit, const Tensor& x) { return fix(unit, parts_.ops.summarize(x)); };
+    parts_.vocoder.survey(plan_.input(), measured, firstStage_.output);
   }
   spoken_ = plan_.spokenFrames();
   next_ = spoken_.begin;
@@ -76,7 +82,7 @@ void Synthesis::renderWindow() {
   const int left = spoken_.end - next_;
   const Span frames{next_, next_ + (left < window_ + window_ / 4 ? left : window_)};
   const auto forecast = [&](int unit, const Tensor&) { return activations_[unit]; };
-  audio_ = equalizer_.apply(parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output));
+  audio_ = parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output);
   next_ = frames.end;
   window_ = std::min(2 * window_, kLargestWindow);
   finished_ = next_ == spoken_.end;

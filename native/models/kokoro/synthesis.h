@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/model.h"
-#include "models/kokoro/equalizer.h"
 #include "models/kokoro/forecast.h"
 
 namespace syrinx::kokoro {
@@ -19,7 +18,7 @@ class Synthesis final : public Task {
     const Forecast* forecast;
   };
 
-  Synthesis(Parts parts, Plan plan, Equalizer equalizer, Delivery delivery);
+  Synthesis(Parts parts, Plan plan, Delivery delivery);
 
   void step(std::span<Task* const> batch) override;
   bool finished() const override { return finished_; }
@@ -35,10 +34,9 @@ class Synthesis final : public Task {
 
   const Parts parts_;
   Plan plan_;
-  Equalizer equalizer_;
   const Delivery delivery_;
   Vocoder::FirstStage firstStage_;
-  std::vector<Pointwise> activations_;  // From the forecast.
+  std::vector<Pointwise> activations_;  // From the forecast, or from a survey.
   Span spoken_;
   int next_ = 0;
   int window_;

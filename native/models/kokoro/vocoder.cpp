@@ -91,6 +91,32 @@ class Vocoder::Rendering {
     stage.input = stageInput(0, extent(0)).x;
   }
 
+  void survey() {
+    // Many short excerpts do far better than a few long ones, and their joins do no harm. The signal has a pattern
+    // that repeats with each frame, so their spacing is a golden section of a frame away from a whole number.
+    constexpr int kExcerptRows = 30, kExcerptsAtOnce = 50, kLongestWhole = 160 * kRowsPerFrame;
+    const Stage& weights = vocoder_.stages_[1];
+    const int length = extent(1).size();
+    const int spacing = length <= kLongestWhole ? kExcerptRows : length <= 3 * kLongestWhole ? 97 : 157;
+    std::vector<Tensor> upsampled, excited;
+    // The last row is left out, so that no part is that row alone.
+    for (int first = 0; first < length - 1; first += kExcerptsAtOnce * spacing) {
+      const Span rows = Span{first, first + kExcerptsAtOnce * spacing}.within(extent(1));
+      std::vector<int> kept;
+      for (int row = 0; row < rows.size(); ++row) {
+        if (row % spacing < kExcerptRows) kept.push_back(row);
+      }
+      upsampled.push_back(ops_.gather(upsampleMirrored(rows), kept));
+      const Tensor spectrum = vocoder_.excitation_.spectrum(input_.track, rows);
+      excited.push_back(ops_.convolve(ops_.gather(spectrum, kept), weights.excite));
+    }
+    const Tensor source = ops_.joinSequences(excited);
+    const Span all{0, source.rows()};
+    const Tensor x = ops_.combine(ops_.joinSequences(upsampled).sliceRows(all), Combination::kAdd,
+                                  block(weights.firstUnit, {source.sliceRows(all), 0}, all));
+    for (int which = 0; which < kBlocksPerStage; ++which) block(firstUnitOf(1, which), {x, 0}, all);
+  }
+
   std::vector<float> samples(Span frames) {
     const Span hops{frames.begin * kRowsPerFrame, frames.end * kRowsPerFrame};
     const Span rows = hops.widened(kOverlap / 2 + vocoder_.toSpectrum_->shape.padding).within(extent(1));
@@ -249,6 +275,10 @@ bool Vocoder::FirstStage::complete() const { return blocks == kBlocksPerStage; }
 
 void Vocoder::advance(FirstStage& stage, const Input& input, const Activations& activations) const {
   Rendering(*this, input, activations).advance(stage);
+}
+
+void Vocoder::survey(const Input& input, const Activations& activations, const Tensor& firstStage) const {
+  Rendering(*this, input, activations, firstStage).survey();
 }
 
 std::vector<float> Vocoder::render(const Input& input, Span frames, const Activations& activations,

@@ -47,6 +47,9 @@ class Vocoder {
   Pointwise activation(int unit, const Tensor& style, const Tensor& statistics) const;
   // Takes the first stage one block further.
   void advance(FirstStage& stage, const Input& input, const Activations& activations) const;
+  // Runs the second stage on short excerpts from all through the sentence, end to end, and keeps nothing. What
+  // `activations` sees on the way has about the statistics of the whole.
+  void survey(const Input& input, const Activations& activations, const Tensor& firstStage) const;
   // Starts from the first stage's output if that is given.
   std::vector<float> render(const Input& input, Span frames, const Activations& activations,
                             const Tensor& firstStage = {}) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,8 @@ struct Voice {
 struct Style {
   Tensor timbre, manner;
   Intonation intonation;
-  // Each voice's share of the timbre.
-  std::vector<float> shares;
+  // Its index, if it is all one voice.
+  std::optional<int> voice;
 };
 
 // Every .bin file in the folder, by name. There is at least one.
