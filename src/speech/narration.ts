@@ -59,7 +59,6 @@ function addWords(spoken: SpokenWord[], written: Line['words'], timing: Float32A
   };
   for (const { text, offset, first, last } of written) {
     const latest = spoken.at(-1);
-    // A long link or number may run on from the line before.
     if (latest && offset <= latest.offset) latest.end = Math.max(latest.end, timeAt(last));
     else spoken.push({ text, offset, start: timeAt(first), end: timeAt(last) });
   }

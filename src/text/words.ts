@@ -30,6 +30,8 @@ export class WordFinder {
   /** A place in the text, in UTF-16 units and in code points. */
   #units = 0;
   #points = 0;
+  /** The last word found, and where its expression ends. */
+  #latest?: { word: WrittenWord; to: number };
 
   constructor(private readonly source: string) {}
 
@@ -66,14 +68,19 @@ export class WordFinder {
   }
 
   #divide({ from, to, first, last }: Group): WrittenWord[] {
+    // A long link or number may run on from the line before.
+    if (this.#latest && to <= this.#latest.to) return [{ ...this.#latest.word, first, last }];
     const words = [...this.source.slice(from, to).matchAll(/\S+/g)];
     const share = (last - first) / words.reduce((sum, [word]) => sum + estimatePhonemes(word), 0);
     let reached = first;
-    return words.map(({ 0: text, index }) => {
+    const found = words.map(({ 0: text, index }) => {
       const start = reached;
       reached = Math.min(last, reached + share * estimatePhonemes(text));
       return { text, offset: this.#codePointsBefore(from + index), first: start, last: reached };
     });
+    const word = found.at(-1);
+    if (word) this.#latest = { word, to };
+    return found;
   }
 
   #codePointsBefore(place: number): number {

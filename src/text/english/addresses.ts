@@ -34,6 +34,7 @@ export const ADDRESSES: Rule[] = [
     before: String.raw`\<(?:in|to|from|near|of|outside|${STREET}\.?,|\d[A-Z]?,) ${TOWN}, `,
     after: '(?![a-z]|, [A-Z]{2})',
   }),
+  lookUp(WAYS, { before: String.raw`\<(?:I|US|Route|Highway|Hwy\.?)[ -]\d{1,3} ` }),
   lookUp(WAYS, { before: String.raw`\d `, after: String.raw`\.? (?:${NAME} ){1,3}${STREET}\>` }),
   lookUp(WAYS, { before: String.raw`\<${STREET}\.?,? `, after: String.raw`(?!\w|\.? ?[A-Z]\.| \d{5})` }),
   [

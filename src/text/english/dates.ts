@@ -81,6 +81,8 @@ export const DATES: Rule[] = [
     ({ language }, month, year) => `${nameOf(month)} ${sayYear(year, language)}`,
   ],
   [pattern`(?=[-— ])(?<=\<(?:${MONTH}\.?(?: \d{1,4})?|${WEEKDAY}\.?)) ?[-—] ?(?=(?:${MONTH}|${WEEKDAY})\>)`, ' to '],
+  lookUp(DAYS, { before: String.raw`\(`, after: String.raw`\.?\)` }),
+  [/\bM-F\b/g, 'Monday to Friday'],
   lookUp(DAYS, {
     after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: \d`,
   }),
@@ -126,6 +128,7 @@ const count = (number: string, unit: string) =>
 const HALF = String.raw` ?([AaPp])\.? ?[Mm]\>`;
 
 export const TIMES: Rule[] = [
+  [/(?<=\d)-?ish\b/g, ' ish'],
   [
     pattern`(?=[-— ])(?<=\d(?: ?[AaPp]\.?[Mm]\.?|:\d\d)|noon) ?[-—] ?(?=\d\d?(?:[:.]\d\d|${HALF})|noon|midnight)`,
     ' to ',

@@ -46,7 +46,7 @@ export const RANGES: Rule[] = [
       Number(until) > Number(year.slice(2)) ? `${inPairs(year, language)} to ${pair(until)}` : undefined,
   ],
   [
-    pattern`${START}(${NUMBER})(?:%|°[CF]?|[kKM]|st|nd|rd|th)?( ?[-—] ?)(?=(${NUMBER}))`,
+    pattern`${START}(${NUMBER})(?:%|°[CF]?|[kKM"']|st|nd|rd|th|[cm]?m|k?g|GB)?( ?[-—] ?)(?=(${NUMBER}))`,
     ({ text, before, after }, from, dash, to) => {
       const head = text.slice(0, -dash.length);
       if (SUM.test(after) || (dash !== '-' && /[=+×] ?$/.test(before))) return `${head} minus `;
@@ -108,7 +108,7 @@ function isYear({ text, before, after }: Place): boolean {
 }
 
 const LABELS =
-  'room|rooms|suite|apartment|flight|route|highway|interstate|gate|error|status|status code|error code|http|boeing|form|rtx|gtx|model|platform|bus';
+  'room|rooms|suite|apartment|flight|route|highway|interstate|gate|error|status|status code|error code|http|boeing|form|rtx|gtx|model|platform|bus|port';
 
 /** Every digit that is left. */
 export const FIGURES: Rule[] = [
@@ -123,7 +123,7 @@ export const FIGURES: Rule[] = [
     pattern`${START}(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(?:st|nd|rd|th|ST|ND|RD|TH)(s?)\>`,
     ({ language }, number, several) => ordinal(number, language).replace(/^one (?=\w+th$)/, '') + several,
   ],
-  [pattern`${START}(${NUMBER})[x×]\>`, '$1 times'],
+  [pattern`${START}(${NUMBER})[x×]\>(?! ?(?:[+=^]|minus|equals|squared))`, '$1 times'],
   [pattern`${START}(\d{1,4})'?s\>`, (_, number) => plural(inPairs(number)).replace(/^one (?=\w+s$)/, '')],
   [
     anyCase`(?=\d)(?<=\<(?:${LABELS}):? )\d{3,4}(?![\w%]|[.,]\d)`,
@@ -141,10 +141,10 @@ export const FIGURES: Rule[] = [
   [/(?<=one|three)\(([kb])\)/g, ' $1'],
   // A name of letters and digits, such as "B12", "1080p" or "F-16".
   [
-    /(?<![A-Za-z\d])(?=[A-Za-z]{1,20}\d|\d{1,20}(?:\.\d{1,9})?[A-Za-z]|[A-Z]{1,6}-\d)(?:[A-Z]{1,6}-(?=\d))?[A-Za-z\d]+(?:(?<=\d)\.\d+[A-Za-z]{0,3}\b)?/g,
+    /(?<![A-Za-z\d])(?=[A-Za-z]{1,20}\d|\d{1,20}(?:\.\d{1,9})?[A-Za-z]|[A-Z]{1,6}-\d)(?:[A-Z]{1,6}\d?-(?=\d)|[a-z]\d-(?=\d))?[A-Za-z\d]+(?:(?<=\d)\.\d+[A-Za-z]{0,3}\b)?/g,
     ({ text, language }) => {
       const parts = text.match(/\d+(?:\.\d+)?|[A-Za-z]+/g) ?? [];
-      const isCode = parts.length > 3;
+      const isCode = parts.length > 3 && !text.includes('-');
       const sayDigits = (part: string) =>
         part.includes('.') && part.length < 20 ? cardinal(part) : isCode ? digits(part) : inPairs(part, language);
       const sayLetters = (part: string) => (part.length <= 2 || isCode ? dotted(part) : part);

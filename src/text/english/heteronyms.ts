@@ -154,7 +154,7 @@ function isVerb(context: string, hasEnding: boolean): boolean | undefined {
   if (/\b(?:according|due|prior|subject|back|related|access|addition|welcome) to @(?! (?:the|an?)\b)/.test(context))
     return false;
   if ((hasEnding ? SINGULAR_SUBJECT : VERB_BEFORE).test(context)) return true;
-  if (NOUN_BEFORE.test(context) || LINKED.test(context) || context.includes('@ of ')) return false;
+  if (NOUN_BEFORE.test(context) || LINKED.test(context) || /@ (?:of|is|was|has)\b/.test(context)) return false;
   if (OBJECT_AFTER.test(context)) return true;
   if (hasEnding) return undefined;
   if (NOUN_PHRASE.test(context)) return false;

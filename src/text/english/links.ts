@@ -66,6 +66,9 @@ export const LINKS: Rule[] = [
     /(?<![\w#])#([\dA-Fa-f]{6})\b/g,
     (_, hex) => (/\d/.test(hex) && /\D|^0/.test(hex) ? `hash ${Array.from(hex.toUpperCase()).join(' ')}` : undefined),
   ],
+  // A spreadsheet's errors.
+  [/#(DIV\/0!|REF!|VALUE!|NUM!|NAME\?)/g, (_, name) => `hash ${name.slice(0, -1).toLowerCase().replace('/', ' by ')}`],
+  [/#(?=N\/A)/g, ''],
   [/(?<![\w#])#(?=[A-Za-z])/g, 'hashtag '],
   [/(?<![^ ])--(?=[a-z])/g, 'dash dash '],
   // Names in code, such as "os.path", but not a sentence that lacks its space or "e.g".

@@ -43,6 +43,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
       gap === '' ||
       (/^\.?$/.test(after) && /[x×]|by|ft|feet/.test(before))
     );
+  if (/\b[A-Z]{1,2}-$/.test(before)) return false;
   if (symbol === 'st') return gap === '' ? !/(?<!1)1$/.test(amount) : /^ \d/.test(after);
   if (symbol.length > 1 || !/[A-Za-z]/.test(symbol)) return true;
   if (
@@ -62,6 +63,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
 }
 
 export const UNIT_RULES: Rule[] = [
+  [/(?<=\d ?[A-Za-z]{1,4})\/(?=10+ ?[a-z])/g, ' per '],
   [/(?<=\d ?)[º˚]/g, '°'],
   [/(?<=\d ?°) ?([NSEW])\b/g, (_, way) => ` ${{ N: 'north', S: 'south', E: 'east', W: 'west' }[way] ?? ''}`],
   [/(?<=degrees? )([CF])\b/g, (_, scale) => (scale === 'C' ? 'Celsius' : 'Fahrenheit')],
@@ -86,9 +88,11 @@ export const UNIT_RULES: Rule[] = [
   [
     pattern`${START}(${NUMBER})(k|K|m|M|mn|B|bn|T)\>`,
     ({ before, after, language }, amount, scale) => {
+      if (/[A-Za-z]\d?-$/.test(before)) return undefined;
       const isName =
         /^(?:[248]K|401[kK]|3M)$/.test(amount + scale) ||
-        /\b(?:an?|seat|room|apartment|unit|suite|gate|row|flat|figure|section) $/i.test(before);
+        (/\ban? $/i.test(before) && Number(amount) <= 10) ||
+        /\b(?:seat|room|apartment|unit|suite|gate|row|flat|figure|section) $/i.test(before);
       const isCount =
         isBeforePlural(after) ||
         (/^(?:k|K|M|mn|bn)$/.test(scale) && !isName) ||
@@ -107,6 +111,7 @@ export const UNIT_RULES: Rule[] = [
       const isFraction = Number(/(\d+)\/$/.exec(before)?.[1]) < Number(amount);
       const isOne =
         gap === '-' ||
+        /^ (?:read|walk|drive|ride)\b/.test(place.after) ||
         describesNoun(place) ||
         (isFraction ? !/\d[ -]\d+\/$/.test(before) : amount === '1' && !before.endsWith(' to '));
       const isYearLike = /^\d{4,}$/.test(amount);
