@@ -105,6 +105,7 @@ Napi::Value fromHearing(Napi::Env env, const Hearing& hearing) {
   Napi::Object object = Napi::Object::New(env);
   object.Set("tokens", tokens);
   object.Set("language", hearing.language);
+  object.Set("silence", hearing.silence);
   object.Set("complete", hearing.complete);
   return object;
 }

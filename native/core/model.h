@@ -78,6 +78,8 @@ struct Guidance {
 struct Hearing {
   std::vector<Token> tokens = {};
   std::string language = {};  // Empty unless the model names it.
+  // The probability that there is no speech at all, if the model gives one.
+  float silence = 0;
   // False when the model was stopped, because it repeated itself or ran out of room.
   bool complete = true;
 };

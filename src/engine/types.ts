@@ -59,6 +59,8 @@ export interface Hearing {
   tokens: Token[];
   /** Empty unless the model names it. */
   language: string;
+  /** The probability that there is no speech at all, if the model gives one. */
+  silence: number;
   /** False when the model was stopped, because it repeated itself or ran out of room. */
   complete: boolean;
 }

@@ -45,6 +45,8 @@ const EXPECTED_ODDS = 20;
  */
 const BRIEF_SECONDS = 3;
 const BRIEF_ODDS = { likeliest: 100, common: 25 };
+/** A strong accent, too, can pass for a rare language. */
+const USUAL_ODDS = { likeliest: 5, common: 2 };
 
 export const isBrief = (speechSeconds: number): boolean => speechSeconds < BRIEF_SECONDS;
 
@@ -89,9 +91,8 @@ export function oddsOf({
     Object.fromEntries(languages.map((language) => [language, odds]));
   const favoured = hinted ?? expected;
   if (favoured === undefined) {
-    return isBrief(speechSeconds)
-      ? { ...all(common, BRIEF_ODDS.common), ...all(['en', written], BRIEF_ODDS.likeliest) }
-      : {};
+    const odds = isBrief(speechSeconds) ? BRIEF_ODDS : USUAL_ODDS;
+    return { ...all(common, odds.common), ...all(['en', written], odds.likeliest) };
   }
   const odds = hinted === undefined ? EXPECTED_ODDS : HINT_ODDS;
   const kindred = hinted === undefined ? [] : KINDRED.filter((group) => group.includes(hinted)).flat();

@@ -16,6 +16,8 @@ interface ScoredTake extends Take {
  * writes English, or what it was told to expect, it is more often only noise that lowers its sureness.
  */
 const SURE = { usualLanguage: 0.8, otherLanguage: 0.9 };
+/** What it makes of noise is less sure than this. */
+const ABOVE_NOISE = 0.6;
 /** Fewer may be made of a cough, and do not show their language. */
 const ENOUGH_WORDS = 4;
 
@@ -47,7 +49,8 @@ async function askWhisper(listener: Listener, clip: Clip, first: ScoredTake): Pr
     if (!isShort && scriptOf(language) !== scriptOf(first.language ?? language))
       return recognize(listener, clip, language);
   }
-  return hearWithWhisper({ ...listener, expected: language }, clip, best);
+  const second = await hearWithWhisper({ ...listener, expected: language }, clip, best);
+  return second.words.length === 0 && first.sureness >= ABOVE_NOISE ? first : second;
 }
 
 /** Clear speech in one of Parakeet's languages costs one pass. Only doubt brings in the segmenter and Whisper. */

@@ -59,7 +59,9 @@ export class Recording {
 
   private async findTracks(): Promise<Track[]> {
     const { listener, audio, features } = this;
-    const { samples } = audio;
+    const { samples, parties } = audio;
+    if (features.has('diarize') && parties)
+      return Promise.all(parties.map((channel, index) => this.partyOf(channel, index)));
     if (features.has('diarize')) {
       const turns = await withAid(listener, 'embed', async (embedder) =>
         findTurns({ segmenter: await listener.runtime.analyzer('segment'), embedder }, samples, listener.job),
@@ -69,6 +71,15 @@ export class Recording {
     }
     const needsSpeech = this.seconds > LONGEST_UNCUT_SECONDS || features.has('language_tags');
     return [{ samples, speech: needsSpeech ? await speechIn(listener, samples) : undefined }];
+  }
+
+  private async partyOf(samples: Float32Array, speaker: number): Promise<Track> {
+    const speech = await speechIn(this.listener, samples);
+    return {
+      samples,
+      speech,
+      turns: (speech ?? [{ start: 0, end: this.seconds }]).map((span) => ({ ...span, speaker })),
+    };
   }
 
   private chunksOf({ speech }: Track): Span[] {

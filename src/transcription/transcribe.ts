@@ -49,11 +49,12 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
     extension,
     maxSeconds: runtime.settings.maxAudioSeconds,
     signal,
+    parties: features.includes('diarize'),
   });
   // A small file is decoded about as soon as the funds could be checked.
   const [audio] = await Promise.all([decoding, file.length > SMALL_UPLOAD_BYTES && bill.reserve(0)]);
-  const { seconds, lostSeconds, samples } = audio;
-  ticket.holdMemory(samples.byteLength);
+  const { seconds, lostSeconds, samples, parties = [] } = audio;
+  ticket.holdMemory(samples.byteLength * (1 + parties.length));
   const workSeconds = recognizer.estimateSeconds(seconds) * (1 + FEATURE_WORK * features.length);
   const urgency = urgencyOf(workSeconds, seconds);
   ticket.holdWork(urgency, workSeconds);

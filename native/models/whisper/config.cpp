@@ -39,7 +39,7 @@ void readTokens(const std::filesystem::path& path, Config& config) {
     config.end = within(path, file.at("eos_token_id"), 256, config.vocabularySize - 1);
     config.start = token(file.at("decoder_start_token_id"));
     config.previous = token(file.at("prev_sot_token_id"));
-    config.noTimestamps = token(file.at("no_timestamps_token_id"));
+    config.noTimestamps = within(path, file.at("no_timestamps_token_id"), config.end, config.vocabularySize - 1);
     for (const json& id : file.at("suppress_tokens")) config.suppressed.push_back(token(id));
 
     config.alignmentHeads.resize(config.decoder.layers);

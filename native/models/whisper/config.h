@@ -25,6 +25,8 @@ struct Config {
   // For each layer of the decoder, the heads whose attention follows the speech.
   std::vector<std::vector<int>> alignmentHeads;
 
+  int noSpeech() const { return noTimestamps - 1; }
+
   // Token ids. All below `end` are text.
   int end, start, previous, noTimestamps, transcribe = 0, translate = 0;
   std::map<std::string, int> languages;  // Empty in a model that knows only English.

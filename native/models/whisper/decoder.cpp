@@ -30,7 +30,7 @@ Decoder::Decoder(Loader& loader, const Config& config, const std::filesystem::pa
     FilterWeights tied{loader.read(kEmbeddings, {config.vocabularySize, channels}),
                        std::vector<float>(config.vocabularySize)};
     // As in the reference, these keep out notes such as "[Music]" and "(laughs)".
-    for (const int id : config.suppressed) tied.bias[id] = kNever;
+    for (const int id : config.suppressed) tied.bias[id] = id < config.end ? kNever : 0;
     return tied;
   };
   logits_ = loader.filter("logits", {channels, config.vocabularySize}, Arithmetic::kInt8, readLogits, suppressed);

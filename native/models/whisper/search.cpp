@@ -32,7 +32,12 @@ Search::Search(const Config& config, const Tokenizer& tokenizer, const Guidance&
 }
 
 void Search::follow(Ops& ops, const Tensor& logits) {
-  if (hearing_.language.empty()) return chooseLanguage(ops.download(logits));
+  if (hearing_.language.empty()) {
+    const std::vector<float> values = ops.download(logits);
+    const Choice best = ops.choose(logits)[0];
+    hearing_.silence = best.probability * std::exp(values[config_.noSpeech()] - values[best.index]);
+    return chooseLanguage(values);
+  }
   // As in the reference, the text may not end before it has begun.
   chooseText(ops.choose(logits.sliceChannels({0, config_.end + !ids_.empty()}))[0]);
 }

@@ -12,7 +12,7 @@
 namespace syrinx::whisper {
 namespace {
 
-constexpr int kRevision = 1;
+constexpr int kRevision = 2;
 constexpr char kWeights[] = "model.safetensors";
 constexpr int kSamplesPerFrame = kRecognitionRate / kFramesPerSecond;
 constexpr double kSearchesPerBatch = 16;
