@@ -16,6 +16,7 @@ const STATUS_BY_CODE = {
   concurrency_limit_exceeded: 429,
   internal_error: 500,
   endpoint_unavailable: 502,
+  voice_not_ready: 503,
   service_unavailable: 503,
 } as const;
 

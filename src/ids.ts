@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 
-type Kind = 'org' | 'key' | 'req' | 'gen';
+export type Kind = 'org' | 'key' | 'req' | 'gen' | 'voice';
 
 /** Sorts before every id of its kind that was made at `timeMs` or later, and after all others. */
 export const idFloor = (kind: Kind, timeMs: number): string =>

@@ -126,6 +126,7 @@ const environmentSchema = z.object({
   SYRINX_SOCKETS: wholeNumber(1, 1e9).default(100),
   SYRINX_DISCOVERY_PER_MINUTE: wholeNumber(1, 1e9).default(600),
   SYRINX_MAX_KEYS: wholeNumber(1, 1e6).default(100),
+  SYRINX_MAX_VOICES: wholeNumber(0, 10_000).default(100),
 
   SYRINX_CURRENCY: z.string().trim().max(16, 'must be at most 16 characters').default('USD'),
   SYRINX_PRICES: listOf('prices such as kokoro-82m-v1=0.015, with at most six decimals', parsePrice),
@@ -246,6 +247,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
       discovery_per_minute: env.SYRINX_DISCOVERY_PER_MINUTE,
     } satisfies Limits,
     maxKeys: env.SYRINX_MAX_KEYS,
+    maxVoices: env.SYRINX_MAX_VOICES,
     currency: env.SYRINX_CURRENCY,
     prices: new Map(env.SYRINX_PRICES),
     freeMinutes: env.SYRINX_FREE_MINUTES,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { freeBytes } from '../history/files.js';
+import { freeBytes } from '../store/files.js';
 import type { ModelLibrary } from '../models/library.js';
 import type { Installable } from '../models/manifest.js';
 import { GIGABYTE, readSettings, type Settings } from '../settings.js';

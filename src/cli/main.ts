@@ -4,7 +4,7 @@ import { addManagementCommands } from './management-commands.js';
 import { listModels, pullModels, verifyModels } from './models.js';
 import type { SayOptions } from './say.js';
 import type { TranscribeOptions } from './transcribe.js';
-import { listVoices } from './voices.js';
+import { addVoiceCommands } from './voice-commands.js';
 
 function parseNumber(text: string): number {
   const value = Number(text);
@@ -56,11 +56,7 @@ program
     (await import('./transcribe.js')).transcribeFiles(files, options),
   );
 
-program
-  .command('voices')
-  .description('list the voices')
-  .option('--published', 'list the Piper voices that can be pulled')
-  .action(listVoices);
+addVoiceCommands(program.command('voices').description('list, clone and delete voices'));
 
 const models = program.command('models').description('list, download and check models');
 models.command('list').description('show each model and whether it is installed').action(listModels);

@@ -1,12 +1,14 @@
+import { existsSync } from 'node:fs';
 import { Catalogue } from '../models/catalogue.js';
 import { ModelLibrary } from '../models/library.js';
 import { filesOf, formatSize, totalSize } from '../models/manifest.js';
 import { publishedVoices } from '../piper/published.js';
 import { piperOf, Shelf } from '../piper/shelf.js';
 import { readSettings } from '../settings.js';
+import { ALIASES, KOKORO } from '../voices/kokoro.js';
 import { printTable } from './table.js';
 
-export async function listVoices({ published }: { published?: boolean }): Promise<void> {
+export async function listVoices({ published, org }: { published?: boolean; org?: string }): Promise<void> {
   const settings = readSettings();
   const catalogue = new Catalogue();
   const library = new ModelLibrary(settings);
@@ -31,5 +33,7 @@ export async function listVoices({ published }: { published?: boolean }): Promis
       rows.push([id, voice.language, '', piper.id, voice.licence ?? '']);
   }
   printTable([['ID', 'LANGUAGE', 'GENDER', 'MODEL', 'LICENCE'], ...rows]);
+  console.log(`\nOpenAI's names for voices of ${KOKORO}: ${[...ALIASES.keys()].join(', ')}`);
+  if (org !== undefined || existsSync(settings.dataDirectory)) await (await import('./clones.js')).list({ org });
   for (const { path, problem } of shelved) if (problem) console.error(`${path} cannot be used: ${problem}.`);
 }

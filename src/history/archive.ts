@@ -3,9 +3,9 @@ import type { Logger } from 'pino';
 import { secondsToTicks } from '../billing/units.js';
 import { idFloor, newId } from '../ids.js';
 import { MEGABYTE, type Settings } from '../settings.js';
+import { StoredFiles } from '../store/files.js';
 import type { Store } from '../store/store.js';
 import { type Clock, DAY_MS, MINUTE_MS, timestamp } from '../time.js';
-import { HistoryFiles } from './files.js';
 import { type Retention, retentionOf } from './retention.js';
 
 export interface Generation {
@@ -28,7 +28,7 @@ const ORPHAN_AGE_MS = 10 * MINUTE_MS;
 
 /** Stores History in the background, and keeps it within each organisation's retention. */
 export class Archive {
-  readonly files: HistoryFiles;
+  readonly files: StoredFiles;
   private queue = Promise.resolve();
   private waitingBytes = 0;
   private isPaused = false;
@@ -39,7 +39,7 @@ export class Archive {
     private readonly log: Logger,
     readonly now: Clock = Date.now,
   ) {
-    this.files = new HistoryFiles(settings.dataDirectory);
+    this.files = new StoredFiles(settings.dataDirectory, 'history', 'gen');
   }
 
   /** Returns at once and never throws. */

@@ -9,10 +9,13 @@ import { repeat } from '../repeat.js';
 import type { Runtime } from '../speech/runtime.js';
 import type { Store } from '../store/store.js';
 import { MINUTE_MS } from '../time.js';
+import { ClonedVoices } from '../voices/cloned-voices.js';
+import { Enroller } from '../voices/enroller.js';
 import { Connections } from './connections.js';
 import type { Services } from './context.js';
 
 const SAVE_COUNTS_MS = 2000;
+const FIND_ENROLMENTS_MS = 500;
 const RENEWALS_PER_RESERVATION = 3;
 
 /** Joins the parts that routes use, and starts their upkeep. `close` waits for every charge and saves what is unsaved. */
@@ -28,18 +31,33 @@ export async function startServices(
   const ledger = new Ledger(store, settings);
   const archive = new Archive(store, settings, log);
   const admission = new Admission({ authenticator, limiter, ledger, capacity: createCapacity(settings), requireReady });
+  const enroller = new Enroller(store, runtime, log);
+  runtime.voices.add(new ClonedVoices(store, runtime));
   await authenticator.refresh();
 
   const report = (err: unknown) => {
     log.error({ err }, 'upkeep failed');
   };
   const closing = new AbortController();
-  const orphanRemoval = archive.removeOrphans(closing.signal).catch(report);
+  const orphanRemoval = Promise.all([
+    archive.removeOrphans(closing.signal).catch(report),
+    enroller.removeOrphans().catch(report),
+  ]);
+  const enrolWhenReady = async () => {
+    try {
+      requireReady();
+    } catch {
+      return;
+    }
+    await enroller.enrolWaiting(closing.signal);
+  };
   const stops = [
     repeat(REFRESH_MS, () => authenticator.refresh(), report),
     repeat(SAVE_COUNTS_MS, () => limiter.save(), report),
     repeat((settings.reservationSeconds * 1000) / RENEWALS_PER_RESERVATION, () => ledger.renew(), report),
     repeat(MINUTE_MS, () => archive.sweep(), report),
+    repeat(FIND_ENROLMENTS_MS, enrolWhenReady, report),
+    repeat(10 * MINUTE_MS, () => enroller.removeOrphans(), report),
   ];
 
   async function close(): Promise<void> {

@@ -110,6 +110,25 @@ export interface Schema {
     bytes: number;
     created_at: string;
   };
+  /** Cloned voices. Those that are enrolling are the queue of that work. */
+  voices: {
+    id: string;
+    organisation_id: string;
+    name: string;
+    language: string;
+    state: 'enrolling' | 'ready' | 'failed';
+    failure: 'no_speech' | 'too_short' | 'several_speakers' | 'internal_error' | null;
+    /** The length of the recording. */
+    ticks: number;
+    attempts: number;
+    /** Until when a process has the enrolment to itself. Empty if none has. */
+    leased_until: string;
+    created_at: string;
+    warning: string | null;
+    consent: string;
+    /** The voice as the engine takes it, once it is ready. */
+    blend: string | null;
+  };
   audit_log: {
     /** The revision that the change made. */
     number: number;

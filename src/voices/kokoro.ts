@@ -8,7 +8,7 @@ import type { ChosenVoice, ListedVoice, VoiceSource } from './types.js';
 export const KOKORO = 'kokoro-82m-v1';
 
 /** The names that OpenAI's clients send, each with the library voice that answers to it. */
-const ALIASES = new Map([
+export const ALIASES = new Map([
   ['alloy', 'af_alloy'],
   ['ash', 'am_adam'],
   ['ballad', 'bm_lewis'],

@@ -6,6 +6,8 @@ export const VOICE_STATES = ['enrolling', 'ready', 'failed'] as const;
 
 export type VoiceState = (typeof VOICE_STATES)[number];
 
+export const isCloneId = (id: string): boolean => id.startsWith('voice_');
+
 export interface ListedVoice {
   id: string;
   name: string;

@@ -1,18 +1,23 @@
 import { mkdir, open, opendir, rm, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import type { Kind } from '../ids.js';
 
 export async function freeBytes(path: string): Promise<number> {
   const { bavail, bsize } = await statfs(path);
   return bavail * bsize;
 }
 
-/** History's audio: one file for each entry, named by its id. */
-export class HistoryFiles {
+/** Audio that goes with the rows of a table: one file for each, named by its id. */
+export class StoredFiles {
   private readonly directory: string;
 
-  constructor(private readonly dataDirectory: string) {
-    this.directory = join(dataDirectory, 'history');
+  constructor(
+    private readonly dataDirectory: string,
+    folder: string,
+    private readonly kind: Kind,
+  ) {
+    this.directory = join(dataDirectory, folder);
   }
 
   freeBytes(): Promise<number> {
@@ -35,6 +40,6 @@ export class HistoryFiles {
 
   async *ids(): AsyncGenerator<string> {
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
-    for await (const { name } of await opendir(this.directory)) if (name.startsWith('gen_')) yield name;
+    for await (const { name } of await opendir(this.directory)) if (name.startsWith(`${this.kind}_`)) yield name;
   }
 }
