@@ -45,7 +45,7 @@ try {
 
   await check('ESLint', tool('eslint'), ['--max-warnings=0', '.']);
   await check('Prettier', tool('prettier'), ['--check', '.']);
-  await check('Pyflakes', 'pyflakes3', ['bench']);
+  await check('Pyflakes', 'pyflakes3', ['bench', 'test']);
   const nativeSources = filesUnder('native').filter((file) => /\.(cpp|h)$/.test(file));
   await check('clang-format', 'clang-format', ['--dry-run', '-Werror', ...nativeSources]);
 

@@ -26,6 +26,7 @@ const TEST_PACKAGES = [
   'pyflakes3',
   'python3-pip', // fetches the tests' copies of two models
   'curl',
+  'openssl',
   'ffmpeg',
   'espeak-ng',
   'libclamav-dev', // brings clamd's library, whose own name changes with each release

@@ -156,7 +156,10 @@ export class LiveTranscription<Message> {
         await this.utterances.pause();
         await (await this.meter)?.settle();
       }),
-      after(Math.max(stallSeconds * 1000, 2 * QUIET_MS), () => this.release()),
+      after(Math.max(stallSeconds * 1000, 2 * QUIET_MS), async () => {
+        await this.utterances.rest();
+        await this.release();
+      }),
     ];
   }
 

@@ -38,6 +38,12 @@ export class Tape {
     this.first = this.place(seconds);
   }
 
+  /** Gives back the memory. */
+  forgetAll(): void {
+    this.buffer = new Float32Array(0);
+    this.origin = this.first = this.last;
+  }
+
   private place(seconds: number): number {
     return Math.min(Math.max(toSamples(seconds), this.first), this.last);
   }

@@ -47,7 +47,8 @@ export class TurnText {
   }
 
   add(fragment: string, { speed, delayMs }: FragmentOptions): void {
-    if (!this.accepts(Array.from(fragment).length)) return;
+    // A code point takes at most two UTF-16 units, so no more need be counted.
+    if (!this.accepts(Array.from(fragment.slice(0, 2 * this.limits.maxCharacters + 1)).length)) return;
     if (speed !== this.speed) this.release();
     this.speed = speed;
     this.lastAddedMs = performance.now();

@@ -105,7 +105,7 @@ export class Utterances {
     for (let start = 0; start < samples.length; start += step) {
       const seenUntil = tape.end;
       tape.append(samples.subarray(start, start + step));
-      if (tape.end >= SHORTEST_VIEW_SECONDS) await this.look(seenUntil);
+      if (tape.end - tape.start >= SHORTEST_VIEW_SECONDS) await this.look(seenUntil);
       const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_SECONDS);
       tape.forgetBefore(Math.min(wanted, tape.end - CONTEXT_SECONDS));
     }
@@ -115,8 +115,8 @@ export class Utterances {
 
   /** The audio has stopped coming, which is as good as a silence. */
   async pause(): Promise<void> {
-    const { end } = this.tape;
-    if (end > this.heardUntil && end < SHORTEST_VIEW_SECONDS) await this.look(0);
+    const { start, end } = this.tape;
+    if (end > Math.max(start, this.heardUntil) && end - start < SHORTEST_VIEW_SECONDS) await this.look(start);
     if (this.speechFrom === undefined) return;
     this.endpointer.restart(end);
     await this.endSpeech(end, end);
@@ -138,6 +138,12 @@ export class Utterances {
     this.current = this.speechFrom = undefined;
     this.heardUntil = this.tape.end;
     this.endpointer.restart(this.tape.end);
+  }
+
+  /** For a stream that has been quiet for long. Words that wait for a commit are kept. */
+  async rest(): Promise<void> {
+    await this.pause();
+    this.tape.forgetAll();
   }
 
   stopPartial(): void {

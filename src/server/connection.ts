@@ -30,6 +30,11 @@ const MAX_UNSENT = 256;
 const CLOSING_MS = 5000;
 const KEEP_ALIVE_MS = 60_000;
 
+function describe(thrown: unknown): ServiceError {
+  if ((thrown as Error).name !== 'AbortError') return toServiceError(thrown);
+  return new ServiceError('conflict', 'The work was stopped, since its result was not being read.', { status: 408 });
+}
+
 /** An admitted socket, of any protocol. It sends messages in order, and admits the work that is asked for on it. */
 export class Connection<Message = object> {
   /** Aborts when the socket has closed. */
@@ -139,12 +144,13 @@ export class Connection<Message = object> {
         await work(ticket).finally(() => this.tickets.delete(ticket));
       });
     } catch (thrown) {
-      failure = this.explain(thrown, requestId);
+      failure = describe(thrown);
       throw failure;
     } finally {
       const ms = Math.round(performance.now() - startedAtMs);
       const request = { request_id: requestId, socket_id: this.id, route: this.wire.route, key_id: this.caller.keyId };
-      this.services.log.info({ ...request, status: failure?.status ?? 200, ms, code: failure?.code }, 'socket request');
+      const outcome = { status: failure?.status ?? 200, ms, code: failure?.code, err: failure?.cause };
+      this.services.log[failure?.cause ? 'error' : 'info']({ ...request, ...outcome }, 'socket request');
     }
   }
 
@@ -154,15 +160,10 @@ export class Connection<Message = object> {
   }
 
   /** What the peer may be told of a failure. The cause of one that is ours goes to the log. */
-  explain(thrown: unknown, requestId = this.id): ServiceError {
-    if (thrown instanceof ServiceError) return thrown;
-    if ((thrown as Error).name === 'AbortError') {
-      return new ServiceError('conflict', 'The work was cancelled, or its result was not read in time.', {
-        status: 408,
-      });
-    }
-    const error = toServiceError(thrown);
-    if (error.cause) this.services.log.error({ request_id: requestId, code: error.code, err: error.cause }, 'failure');
+  explain(thrown: unknown): ServiceError {
+    const error = describe(thrown);
+    const { code, cause: err } = error;
+    if (error !== thrown && err) this.services.log.error({ socket_id: this.id, code, err }, 'socket failure');
     return error;
   }
 

@@ -24,8 +24,8 @@ export interface Listener {
   quick?: boolean;
 }
 
-const MOST_TERMS = 200;
-const LONGEST_TERM = 100;
+export const MOST_TERMS = 200;
+export const LONGEST_TERM = 100;
 /** More than Whisper has room for. It is the end that counts. */
 const PROMPT_CHARACTERS = 2000;
 

@@ -145,19 +145,18 @@ test.serial('a bad message gets an error, and the speech socket stays usable', a
 });
 
 test.serial('a cancel stops one context, which pays for what was sent', async (t) => {
-  const customer = await owner.newCustomer();
+  const customer = await owner.newCustomer({ key: { limits: { concurrency: 1 } } });
   const peer = await open(SPEAK, customer);
   peer.send(generation('long', `${SENTENCES[0]} `.repeat(60), { continue: true }));
   await peer.next('chunk');
   peer.send({ context_id: 'long', cancel: true });
   peer.send(generation('long', ''));
+  peer.send(generation('next', 'Good morning.'));
   await peer.next('done');
+  const next = await peer.until('done');
   const sent = secondsOf(audioIn(peer.all));
   t.true(sent < 60);
   near(t, sum(await billed(customer)), sent);
-
-  peer.send(generation('next', 'Good morning.'));
-  const next = await peer.until('done');
   t.true(next.every(({ context_id }) => context_id === 'next'));
   t.is((await service.hear(await toWav(audioIn(next)))).text, 'Good morning.');
   await peer.close();
@@ -183,22 +182,22 @@ test.serial('sockets for each key, and contexts for each socket, are limited', a
   await (await until(() => open(LISTEN, customer).catch(() => undefined))).close();
 });
 
-test.serial('a reader that stalls holds up nobody, and pays only for what reached it', async (t) => {
-  const customer = await owner.newCustomer({ balance: '10' });
-  const stalled = await open(SPEAK, customer);
+test.serial('a reader that stalls holds up only its own turn, and pays only for what reached it', async (t) => {
+  const [slow, quick] = [await owner.newCustomer(), await owner.newCustomer()];
+  const [stalled, other] = [await open(SPEAK, slow), await open(SPEAK, quick)];
+  // 120 s of silence, which is 30 MB in the first format: more than the kernel's buffers hold.
+  const ask = (peer, encoding, sample_rate) => {
+    const fields = { output_format: { container: 'raw', encoding, sample_rate }, flush: true };
+    for (let left = 299; left >= 0; left--) peer.send(generation('a', '…', { ...fields, continue: left > 0 }));
+  };
   stalled.ws.pause();
-  // 200 s of silence, which is 50 MB in this format: more than the kernel's buffers hold.
-  const output_format = { container: 'raw', encoding: 'pcm_f32le', sample_rate: 48_000 };
-  for (let count = 0; count < 500; count++)
-    stalled.send(generation('a', '…', { output_format, flush: true, continue: true }));
-  const other = await open(SPEAK, customer);
-  other.send(generation('b', 'Hello.'));
-  const served = secondsOf(audioIn(await other.until('done')));
+  ask(stalled, 'pcm_f32le', 48_000);
+  ask(other, 'pcm_mulaw', 8000);
+  near(t, audioIn(await other.until('done')).length / 8000, 120, 1);
+  t.deepEqual(await billed(slow), []);
   stalled.ws.terminate();
-  await until(
-    () => service.log.filter(({ msg, key_id }) => msg === 'socket request' && key_id === customer.id).length === 2,
-  );
-  t.true(sum(await billed(customer)) - served < 20);
+  await service.logged(({ msg, key_id }) => msg === 'socket request' && key_id === slow.id);
+  t.true(sum(await billed(slow)) < 30);
   await other.close();
 });
 
@@ -297,6 +296,19 @@ test.serial('without turn detection, an item is all that came before a commit', 
   }
   append(peer, silence(1));
   t.is(await commit(), '');
+  await peer.close();
+});
+
+test.serial('a socket that stops sending gives back its ticket, and may go on later', async (t) => {
+  const customer = await owner.newCustomer();
+  const peer = await open(TURNS, customer);
+  stream(peer, silence(0.5));
+  await service.logged(({ msg, key_id }) => msg === 'socket request' && key_id === customer.id);
+  near(t, sum(await billed(customer)), 0.5, 1e-5);
+  stream(peer, spoken[0], silence(1));
+  const { transcript, words } = await peer.next('turn.end');
+  t.is(transcript, SENTENCES[0]);
+  near(t, words[0].start, 0.5, 0.3);
   await peer.close();
 });
 

@@ -48,6 +48,8 @@ interface Context {
 class Contexts {
   private readonly all = new Set<Context>();
   private lastCancelledId: string | undefined;
+  /** A turn that replaces a cancelled one needs the place that it held among the key's requests. */
+  private cancellations: Promise<unknown> = Promise.resolve();
   private unnamed = 0;
 
   constructor(private readonly connection: Connection) {}
@@ -58,6 +60,7 @@ class Contexts {
     const namesakes = [...this.all].filter((context) => context.id === id);
     if (address.cancel) {
       for (const { turn } of namesakes) turn.cancel();
+      this.cancellations = Promise.all(namesakes.map(({ finished }) => finished));
       this.lastCancelledId = id;
       return;
     }
@@ -109,7 +112,7 @@ class Contexts {
       prepare: spellOut,
     });
     const run = async () => {
-      await namesake?.finished;
+      await Promise.all([namesake?.finished, this.cancellations]);
       await turn.run(options);
       this.all.delete(context);
       connection.post(replies.done());

@@ -1,17 +1,14 @@
 import { z } from 'zod';
 import { quote, ServiceError } from '../../errors.js';
 import { elapsedMs } from '../../server/context.js';
-import { Upload } from '../../server/form-body.js';
 import { transcribe } from '../../transcription/transcribe.js';
 import { FEATURES } from '../../transcription/types.js';
-import { flag, optional } from '../fields.js';
+import { flag, optional, upload } from '../fields.js';
 import { speechRoute } from '../route.js';
 import { describeTranscript, splitTerms, TEXT_FORMATS, TRANSCRIPT_FORMATS, transcriptSchema } from './transcript.js';
 
 const requestSchema = z.object({
-  file: z
-    .instanceof(Upload, { error: 'Expected a file: send this part with a file name.' })
-    .meta({ type: 'string', format: 'binary' }),
+  file: upload,
   model: optional(z.string()),
   language: optional(z.string()),
   denoise: optional(flag),

@@ -5,6 +5,9 @@ import { type ListeningRequest, UNTIL_COMMIT } from '../../live/listening.js';
 import type { ListeningOptions } from '../../live/live-transcription.js';
 import { list, oneOf, optional } from '../fields.js';
 
+/** It is sent back with each update, to a client that may not be reading. */
+const MAX_PROMPT_CHARACTERS = 10_000;
+
 const inputSchema = z
   .object({
     format: z.object({ type: oneOf(['audio/pcm', 'audio/pcmu', 'audio/pcma']), rate: optional(z.number()) }),
@@ -13,7 +16,7 @@ const inputSchema = z
         model: optional(z.string()),
         language: optional(z.string()),
         languages: list(z.string()),
-        prompt: optional(z.string()),
+        prompt: optional(z.string().max(MAX_PROMPT_CHARACTERS)),
         keywords: list(z.string()),
       }),
     ),

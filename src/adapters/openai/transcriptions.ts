@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { Context } from '../../server/context.js';
 import { describeEventStream, EVENT_STREAM, serverEvent } from '../../server/event-stream.js';
-import { Upload } from '../../server/form-body.js';
 import { toSrt, toVtt } from '../../transcription/subtitles.js';
 import { transcribe } from '../../transcription/transcribe.js';
 import type { Transcript } from '../../transcription/types.js';
-import { flag, list, oneOf, optional } from '../fields.js';
+import { flag, list, oneOf, optional, upload } from '../fields.js';
 import { speechRoute } from '../route.js';
 import { OPENAI } from './dialect.js';
 import { diarizedTranscript, plainTranscript, transcriptEvents, verboseTranscript } from './transcripts.js';
@@ -14,9 +13,7 @@ const FORMATS = ['json', 'text', 'verbose_json', 'srt', 'vtt'] as const;
 const granularities = list(oneOf(['word', 'segment']));
 
 const translationSchema = z.object({
-  file: z
-    .instanceof(Upload, { error: 'Expected a file: send this part with a file name.' })
-    .meta({ type: 'string', format: 'binary' }),
+  file: upload,
   model: optional(z.string()),
   prompt: optional(z.string()),
   response_format: optional(oneOf(FORMATS)),

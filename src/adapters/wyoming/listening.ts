@@ -4,15 +4,21 @@ import { listeningOptions, UNTIL_COMMIT } from '../../live/listening.js';
 import { LiveTranscription } from '../../live/live-transcription.js';
 import type { Heard } from '../../live/utterances.js';
 import type { Connection } from '../../server/connection.js';
+import { LONGEST_TERM, MOST_TERMS } from '../../transcription/listener.js';
 import { textOf } from '../../transcription/words.js';
-import { list, oneOf, optional, parseFields } from '../fields.js';
+import { oneOf, optional, parseFields } from '../fields.js';
 import { errorEvent, type WyomingEvent } from './events.js';
+
+/** A home may have more names than a recogniser takes. They are only hints, so the rest are left out. */
+const terms = optional(z.custom<unknown[]>(Array.isArray, 'Expected a list.')).transform((items = []) =>
+  items.slice(0, MOST_TERMS).filter((item): item is string => typeof item === 'string' && item.length <= LONGEST_TERM),
+);
 
 const requestSchema = z.object({
   name: optional(z.string()),
   language: optional(z.string()),
-  transcript_names: list(z.string()),
-  transcript_terms: list(z.string()),
+  transcript_names: terms,
+  transcript_terms: terms,
 });
 
 const formatSchema = z.object({ rate: z.number(), width: oneOf([1, 2, 3, 4]), channels: z.number() });
@@ -43,7 +49,7 @@ export class Listening {
       ...UNTIL_COMMIT,
       model: name,
       language,
-      vocabulary: [...transcript_names, ...transcript_terms],
+      vocabulary: [...transcript_names, ...transcript_terms].slice(0, MOST_TERMS),
       format: { encoding: ENCODING_BY_WIDTH[width], sampleRate: rate, channels },
     });
     const failed = (error: ServiceError) => {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { z } from 'zod';
 import { parseAddress } from '../../accounts/addresses.js';
 import type { Caller } from '../../accounts/caller.js';
 import type { Arrival } from '../../admission/admission.js';
@@ -11,6 +12,7 @@ import type { Services } from '../../server/context.js';
 import { bind, type Listener } from '../../server/listener.js';
 import type { Settings } from '../../settings.js';
 import { toServiceError } from '../../speech/failures.js';
+import { parseFields } from '../fields.js';
 import { encodeEvent, errorEvent, readEvents, type WyomingEvent } from './events.js';
 import { describeService } from './info.js';
 import { Listening } from './listening.js';
@@ -19,6 +21,8 @@ import { Speaking } from './speaking.js';
 const ROUTE = 'wyoming';
 /** How long a refused client has to read why. */
 const LINGER_MS = 1000;
+
+const pingSchema = z.object({ text: z.string().max(1000).nullish() });
 
 function converse(connection: Connection<WyomingEvent>) {
   const listening = new Listening(connection);
@@ -29,7 +33,7 @@ function converse(connection: Connection<WyomingEvent>) {
         connection.post({ type: 'info', data: await describeService(connection.services.runtime, connection.caller) });
         return;
       case 'ping':
-        connection.post({ type: 'pong', data });
+        connection.post({ type: 'pong', data: parseFields(pingSchema, data) });
         return;
       case 'transcribe':
         listening.transcribe(data);
@@ -45,8 +49,7 @@ function converse(connection: Connection<WyomingEvent>) {
       case 'synthesize-start':
         return speaking.start(data);
       case 'synthesize-chunk':
-        speaking.add(data);
-        return;
+        return speaking.add(data);
       case 'synthesize-stop':
         return speaking.stop();
       // The protocol grows by events that older servers ignore.

@@ -20,7 +20,7 @@ const startSchema = z.object({
 
 /** The speech of one Wyoming connection, a turn at a time. */
 export class Speaking {
-  private stream: { turn: SpokenTurn<WyomingEvent>; finished: Promise<void> } | undefined;
+  private stream: { turn: SpokenTurn<WyomingEvent>; finished: Promise<void>; opening: object } | undefined;
 
   constructor(private readonly connection: Connection<WyomingEvent>) {}
 
@@ -39,8 +39,13 @@ export class Speaking {
     this.stream = this.begin(data);
   }
 
-  add(data: object): void {
+  async add(data: object): Promise<void> {
     if (!this.stream) throw new ServiceError('validation_error', 'Send synthesize-start before synthesize-chunk.');
+    // A language model that pauses for long, to call a tool, outlasts its turn.
+    if (!this.stream.turn.text.isOpen) {
+      await this.stream.finished;
+      this.stream = this.begin(this.stream.opening);
+    }
     this.stream.turn.text.add(parseFields(textSchema, data).text, { delayMs: DELAY_MS });
   }
 
@@ -69,7 +74,7 @@ export class Speaking {
       if (!hasStarted) connection.post({ type: 'audio-start', data: FORMAT });
       connection.post({ type: 'audio-stop' });
     };
-    return { turn, finished: run() };
+    return { turn, finished: run(), opening: data };
   }
 
   /** The named voice, or else the first of the language. */
