@@ -35,9 +35,10 @@ async function askWhisper(listener: Listener, clip: Clip, first: ScoredTake): Pr
   const { runtime, model, hint } = listener;
   const whispers = await whispersOf(runtime);
   const [quickest, best] = [whispers[0], whispers.at(-1)];
-  const suspects = { common: model.languages, written: first.language };
-  const language = quickest && (await identifyLanguage(listener, clip, quickest, suspects));
-  if (!best || !language) return first;
+  if (!quickest || !best) return first;
+  const unconfirmed = first.sureness >= ABOVE_NOISE ? first : NOTHING;
+  const language = await identifyLanguage(listener, clip, quickest, { common: model.languages, written: first.language });
+  if (!language) return unconfirmed;
 
   if (first.words.length > 0 && model.languages.includes(language)) {
     if (hint) return first;
@@ -50,7 +51,7 @@ async function askWhisper(listener: Listener, clip: Clip, first: ScoredTake): Pr
       return recognize(listener, clip, language);
   }
   const second = await hearWithWhisper({ ...listener, expected: language }, clip, best);
-  return second.words.length === 0 && first.sureness >= ABOVE_NOISE ? first : second;
+  return second.words.length > 0 ? second : unconfirmed;
 }
 
 /** Clear speech in one of Parakeet's languages costs one pass. Only doubt brings in the segmenter and Whisper. */

@@ -20,6 +20,8 @@ const MARGIN_SECONDS = 0.5;
 
 /** Text that is less sure than this is a guess at what a sound might be, such as "Music". */
 const LEAST_SURENESS = 0.25;
+/** So is this, where the model itself doubts that there is speech. */
+const SPEECHLESS = { silence: 0.6, sureness: 0.5 };
 
 /** Enough speech to tell its language by. */
 const IDENTIFYING_SECONDS = 10;
@@ -39,10 +41,11 @@ async function listen(listener: Listener, clip: Clip, model: Manifest, guidance:
   const languageOdds = oddsOf({ hinted: hint?.language, expected, speechSeconds: totalLength(speech), ...suspects });
   const recognizer = await runtime.recognizer(model);
   const hearing = await recognizer.recognize(clip.slice({ start, end }).samples, { ...job, ...guidance, languageOdds });
-  return hearing.language === '' ? undefined : { ...hearing, start };
+  const isSpeechless = hearing.silence > SPEECHLESS.silence && surenessOf(hearing.tokens) < SPEECHLESS.sureness;
+  return hearing.language === '' || isSpeechless ? undefined : { ...hearing, start };
 }
 
-/** Costs a fraction of a transcript. */
+/** Costs a fraction of a transcript. Gives nothing if it hears no speech. */
 export async function identifyLanguage(
   listener: Listener,
   clip: Clip,
