@@ -30,7 +30,7 @@ test.serial('say and transcribe work without a server, each with its own model a
 
 test.serial('say and transcribe work in a pipe', async (t) => {
   const { bytes } = await syrinx(['say', '-o', '-', '-f', 'flac', '-s', '1.2'], { input: `\ufeff${SENTENCE}\r\n` });
-  const transcript = JSON.parse((await syrinx(['transcribe', '-', '--json'], { input: bytes })).stdout);
+  const transcript = JSON.parse((await syrinx(['transcribe', '-', '--format', 'json'], { input: bytes })).stdout);
   t.deepEqual(wordsOf(transcript.text), wordsOf(SENTENCE));
   t.is(transcript.language, 'en');
 });

@@ -241,17 +241,17 @@ test.serial('2.4: a part with a file name is a file without a Content-Type, and 
 test.serial('2.4: the model and the language hint are checked, and the hint is echoed', async (t) => {
   t.like(await service.hear(speech, { language: 'PT-br', model: 'parakeet-0.6b-v3' }), { language: 'pt-BR' });
   t.like(await service.hear(speech, { language: '', model: '' }), { language: 'en' });
-  await assertError(t, service.stt(speech, { language: 'ja' }), 400, 'validation_error', /lacks/);
+  await assertError(t, service.stt(speech, { language: 'zu' }), 400, 'validation_error', /lacks/);
   await assertError(t, service.stt(speech, { model: 'whisper-1' }), 400, 'validation_error', /parakeet-0.6b-v3/);
 });
 
-test.serial('2.7: pipeline features are skipped with a warning, however a form spells its booleans', async (t) => {
+test.serial('2.6: pipeline features give segments, however a form spells its booleans', async (t) => {
   const all = await service.hear(speech, { denoise: 'True', diarize: '1', language_tags: 'on' });
-  t.like(all.warnings, [{ code: 'platform_features_unavailable', features: ['denoise', 'diarize', 'language_tags'] }]);
-  t.false('segments' in all);
+  t.like(all, { segments: [{ speaker: 'SPEAKER_00', language: 'en' }], warnings: undefined });
+  t.deepEqual(Object.keys(all.segments[0]), ['start', 'end', 'text', 'speaker', 'language']);
   t.deepEqual(wordsOf(all.text), wordsOf(SENTENCE));
   const one = await service.hear(speech, { denoise: 'False', diarize: 'yes', language_tags: '0' });
-  t.deepEqual(one.warnings[0].features, ['diarize']);
+  t.like(one.segments, [{ speaker: 'SPEAKER_00', language: null }]);
 });
 
 test.serial('7.1: an unlisted extension, a wrong one and an empty file get 415', async (t) => {

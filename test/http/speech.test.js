@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import { UPLOAD_EXTENSIONS } from '../../dist/audio/containers.js';
 import { amplified, audioFile, hiss, joined, overlaid, samplesOf, silence } from '../support/audio.js';
+import { corpusFiles, hasCorpus } from '../support/corpus.js';
 import { Service } from '../support/service.js';
 import { wordsOf } from '../support/words.js';
 
@@ -182,31 +182,12 @@ for (const format of ['wav', 'mp3', 'ogg', 'aac', 'flac', 'pcm']) {
   });
 }
 
-const CORPUS = new URL('../../../shared/corpus/', import.meta.url);
-const withCorpus = existsSync(CORPUS) ? test.serial : test.skip;
-
-function corpusFiles(folder) {
-  const [, ...rows] = readFileSync(new URL(`${folder}/manifest.tsv`, CORPUS), 'utf8')
-    .trim()
-    .split('\n');
-  return rows.map((row) => {
-    const [name, seconds, language] = row.split('\t');
-    return { name, seconds: Number(seconds), language, bytes: readFileSync(new URL(`${folder}/${name}`, CORPUS)) };
-  });
-}
+const withCorpus = hasCorpus ? test.serial : test.skip;
 
 withCorpus('every format sample with an accepted extension has its listed length', async (t) => {
   const accepted = corpusFiles('formats').filter(({ name }) => UPLOAD_EXTENSIONS.includes(name.split('.').at(-1)));
   for (const { name, seconds, bytes } of accepted) {
     const { duration_s } = await service.hear(bytes, { name });
     t.true(Math.abs(duration_s - seconds) <= 0.03, `${name}: ${duration_s} s, listed as ${seconds} s`);
-  }
-});
-
-withCorpus('the language of real speech is detected', async (t) => {
-  const clips = corpusFiles('languages');
-  for (const expected of ['de', 'es', 'fr', 'it', 'pt', 'ru', 'sv']) {
-    const { name, bytes } = clips.find(({ language }) => language === expected);
-    t.is((await service.hear(bytes, { name })).language, expected, name);
   }
 });

@@ -7,6 +7,7 @@ import { readSettings } from '../../dist/settings.js';
 import { Runtime } from '../../dist/speech/runtime.js';
 import { speak } from '../../dist/speech/speak.js';
 import { transcribe } from '../../dist/transcription/transcribe.js';
+import { audioFile, joined, speech } from '../support/audio.js';
 import { until } from '../support/service.js';
 
 const CALLER = { keyId: 'key', organisationId: 'organisation' };
@@ -54,3 +55,19 @@ test.serial('words are timed from the start of the file, in every chunk', async 
     starts,
   );
 });
+
+for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
+  test.serial(`${model}: a long transcription stops when its caller leaves`, async (t) => {
+    const phrase = await speech('The night train to the coast leaves from the second platform.');
+    const file = await audioFile(joined(...Array(30).fill(phrase)), 'wav');
+    const reports = [];
+    const leaving = (ticket) => (fraction) => (reports.push(fraction), ticket.close());
+    const request = (ticket) =>
+      transcribe(runtime, ticket, { file, model, features: ['diarize'], onProgress: leaving(ticket) });
+    await t.throwsAsync(withTicket(request), { name: 'AbortError' });
+    // Had any chunk gone on, it would have ended before this one.
+    const next = await audioFile(joined(...Array(8).fill(phrase)), 'wav');
+    await withTicket((ticket) => transcribe(runtime, ticket, { file: next, model }));
+    t.is(reports.length, 1);
+  });
+}
