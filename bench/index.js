@@ -16,6 +16,7 @@ const FULL = {
   requests: 2000,
   ledgerRows: 1_000_000,
   kills: 50,
+  sentences: 20,
   everyNthClip: 1,
   conversations: [8, 16, 24, 32],
 };
@@ -28,6 +29,7 @@ const QUICK = {
   requests: 24,
   ledgerRows: 100_000,
   kills: 3,
+  sentences: 2,
   everyNthClip: 10,
   conversations: [4],
 };
@@ -39,6 +41,7 @@ program
   .option('--quick', 'use small inputs')
   .option('--kills <count>', 'how often the crashes scenario kills the service', Number)
   .option('--conversations <counts>', 'such as 8,16', (counts) => counts.split(',').map(Number))
+  .option('--languages <codes>', 'such as es,ja', (codes) => codes.split(','))
   .parse();
 const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
 const { quick, ...given } = program.opts();

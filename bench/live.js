@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Service } from '../test/support/service.js';
 import { audioIn, generation, Peer, piecesOf, toRaw } from '../test/support/sockets.js';
-import { wordsOf } from '../test/support/words.js';
+import { wordErrors, wordsOf } from '../test/support/words.js';
 import { each, listenTo, median, timeMs } from './calls.js';
 import { SENTENCES } from './inputs.js';
 import { memoryMb, processorMs } from './processes.js';
@@ -109,16 +109,6 @@ export async function* liveFinal({ service }) {
       percent_of_a_core: (100 * (processorMs(service) - usedMs)) / (performance.now() - start),
     },
   ];
-}
-
-function wordErrors(reference, heard) {
-  let row = Array.from({ length: heard.length + 1 }, (_, index) => index);
-  for (const word of reference) {
-    const above = row;
-    row = [above[0] + 1];
-    heard.forEach((other, i) => row.push(Math.min(row[i] + 1, above[i + 1] + 1, above[i] + (word === other ? 0 : 1))));
-  }
-  return row.at(-1);
 }
 
 export async function* liveAccuracy({ service, sizes }) {

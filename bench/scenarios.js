@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { billing, crashes } from './billing.js';
 import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
 import { SENTENCES, textOf } from './inputs.js';
+import { languages } from './languages.js';
 import { conversations, idleSockets, liveAccuracy, liveFinal, socketSpeech } from './live.js';
 import { memoryMb, processorMs, watchMemory } from './processes.js';
 
@@ -210,6 +211,7 @@ export const SCENARIOS = {
   'live-accuracy': liveAccuracy,
   'idle-sockets': idleSockets,
   conversations,
+  languages,
   billing,
   crashes,
 };
