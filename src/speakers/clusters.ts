@@ -9,12 +9,16 @@ interface Cluster {
   /** The sum of their embeddings, each times its length. */
   sum: Float32Array;
   seconds: number;
+  /** The sum of their squared lengths. */
+  squares: number;
 }
 
-/** The usual threshold for this embedder, above which two recordings are of one voice. */
+/** The embedder's published threshold, above which two recordings are of one voice. */
 const SAME_VOICE = 0.33;
 /** So far above that, that neither later pieces nor the segmenter would change the verdict. */
 const SURELY_SAME = 0.5;
+/** That threshold suits voices whose own pieces score about 0.55. Clearer ones must match in the same proportion. */
+const SHARE_OF_COHERENCE = 0.6;
 /** A few pieces measure similarity poorly. So until they last BRIEF_SECONDS, they must be this unlike every voice. */
 const SURELY_OTHER = 0.2;
 const BRIEF_SECONDS = 3;
@@ -28,6 +32,10 @@ const BATCH = 32;
 /** The mean similarity of a piece of one to a piece of the other. */
 const linkage = (a: Cluster, b: Cluster) => dot(a.sum, b.sum) / (a.seconds * b.seconds);
 
+/** The mean similarity of its pieces to each other. */
+const coherence = ({ pieces, sum, seconds, squares }: Cluster) =>
+  pieces.size > 1 ? (dot(sum, sum) - squares) / (seconds ** 2 - squares) : 0;
+
 /** Whether the segmenter, where it heard the two side by side, mostly heard different voices. */
 function heardApart(a: Cluster, b: Cluster): boolean {
   if (a.pieces.size > b.pieces.size) return heardApart(b, a);
@@ -39,12 +47,17 @@ function heardApart(a: Cluster, b: Cluster): boolean {
 }
 
 /** Voices that share a telephone line or a room sound alike to the embedder, so in doubt the segmenter has a veto. */
+function mayMerge(a: Cluster, b: Cluster, similarity: number): boolean {
+  if (similarity > SURELY_SAME) return true;
+  return similarity > SHARE_OF_COHERENCE * Math.sqrt(coherence(a) * coherence(b)) && !heardApart(a, b);
+}
+
 function nearest(cluster: Cluster, others: Iterable<Cluster>, threshold: number) {
   let best: { other: Cluster; similarity: number } | undefined;
   for (const other of others) {
     const similarity = linkage(cluster, other);
     if (other === cluster || similarity <= (best?.similarity ?? threshold)) continue;
-    if (similarity > SURELY_SAME || !heardApart(cluster, other)) best = { other, similarity };
+    if (mayMerge(cluster, other, similarity)) best = { other, similarity };
   }
   return best;
 }
@@ -66,10 +79,11 @@ async function agglomerate(clusters: Cluster[], threshold: number): Promise<Clus
   return closed;
 }
 
-function absorb(into: Cluster, { pieces, sum, seconds }: Cluster): void {
+function absorb(into: Cluster, { pieces, sum, seconds, squares }: Cluster): void {
   for (const piece of pieces) into.pieces.add(piece);
   addTo(into.sum, sum);
   into.seconds += seconds;
+  into.squares += squares;
 }
 
 /** The voices among some pieces of speech, as vectors of unit length. */
@@ -77,7 +91,7 @@ export async function findVoices(pieces: Piece[]): Promise<Float32Array[]> {
   const seeds = pieces.flatMap((piece) => {
     const seconds = lengthOf(piece);
     const sum = piece.embedding?.map((value) => value * seconds);
-    return sum && seconds >= TRUSTED_SECONDS ? [{ pieces: new Set([piece]), sum, seconds }] : [];
+    return sum && seconds >= TRUSTED_SECONDS ? [{ pieces: new Set([piece]), sum, seconds, squares: seconds ** 2 }] : [];
   });
   const leastSeconds = LEAST_SHARE * seeds.reduce((sum, { seconds }) => sum + seconds, 0);
   let clusters: Cluster[] = [];
