@@ -36,7 +36,7 @@ class Cursor {
 std::map<std::string_view, std::string_view> listEntries(std::string_view archive) {
   const auto at = [&](size_t offset) { return Cursor(archive.substr(std::min(offset, archive.size()))); };
   const size_t end = archive.rfind("PK\5\6");
-  if (end == archive.npos) throw Damaged();
+  if (end == archive.npos || archive.size() - end < 22) throw Damaged();
   std::map<std::string_view, std::string_view> entries;
   for (size_t record = at(end + 16).number(4); at(record).take(4) == "PK\1\2";) {
     const size_t nameSize = at(record + 28).number(2), header = at(record + 42).number(4);

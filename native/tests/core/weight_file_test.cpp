@@ -49,10 +49,41 @@ string soundOnnx() {
                                     tensor("bias", field(1, varint(1) + varint(2)), 1, field(4, bytesOf(kBias))));
 }
 
+// A zip archive with only the fields that the reader looks at filled in.
+string zipped(const std::vector<std::pair<string, string>>& entries) {
+  const auto wide = [](size_t value) { return bytesOf<uint32_t>({static_cast<uint32_t>(value)}); };
+  string contents, directory;
+  for (const auto& [name, bytes] : entries) {
+    const string sizes = wide(bytes.size()) + wide(bytes.size()) + wide(name.size());
+    directory += "PK\1\2" + string(16, 0) + sizes + string(10, 0) + wide(contents.size()) + name;
+    contents += "PK\3\4" + string(14, 0) + sizes + name + bytes;
+  }
+  return contents + directory + "PK\5\6" + string(12, 0) + wide(contents.size()) + string(2, 0);
+}
+
+// A pickled dictionary, as torch.save writes one.
+string soundCheckpoint() {
+  using namespace std::string_literals;
+  const auto text = [](const string& value) { return "X" + bytesOf<int>({static_cast<int>(value.size())}) + value; };
+  const auto tensor = [&](const string& name, const string& type, const string& lengths, const string& strides) {
+    return text(name) + "ctorch._utils\n_rebuild_tensor_v2\n((" + text("storage") + "ctorch\n" + type + "Storage\n" +
+           text(name) + text("cpu") + "K\1tQK\0("s + lengths + "t(" + strides + "t\x89tR";
+  };
+  const string pickle = "\x80\2}q\1(" + tensor("matrix", "Float", "K\2K\3", "K\3K\1") + tensor("count", "Int", "", "") +
+                        tensor("broken", "Float", "K\1", "K\1") + tensor("bias", "Float", "K\2", "K\1") + "u.";
+  return zipped({{"model/data.pkl", pickle},
+                 {"model/data/matrix", bytesOf(kMatrix)},
+                 {"model/data/count", bytesOf<int>({5})},
+                 {"model/data/broken", bytesOf<float>({NAN})},
+                 {"model/data/bias", bytesOf(kBias)}});
+}
+
 void forFormats(const std::function<void(const Scratch&, const string& name, const string& bytes)>& test) {
-  for (const string name : {"model.safetensors", "model.onnx"}) {
-    CAPTURE(name);
-    test(Scratch(), name, name.ends_with("onnx") ? soundOnnx() : soundSafetensors());
+  const std::pair<string, string> files[] = {
+      {"model.safetensors", soundSafetensors()}, {"model.onnx", soundOnnx()}, {"model.pt", soundCheckpoint()}};
+  for (const auto& file : files) {
+    CAPTURE(file.first);
+    test(Scratch(), file.first, file.second);
   }
 }
 
