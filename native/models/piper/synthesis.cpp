@@ -7,10 +7,11 @@
 namespace syrinx::piper {
 namespace {
 
-// A window's edges are rendered twice, and a long one leaves the cache. The rounding of int16 follows the cuts, so they
-// are the same for every delivery, and so are the samples.
+// A window's edges are rendered twice, and a long one leaves the cache. Each is twice the one before it, so a stream
+// stays fed on any machine that is twice as fast as real time. The rounding of int16 follows the cuts, so they are the
+// same for every delivery, and so are the samples.
 constexpr int kFirstWindow = 32;
-constexpr int kLargestWindow = 96;
+constexpr int kLargestWindow = 160;
 
 }  // namespace
 

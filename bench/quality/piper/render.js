@@ -1,9 +1,9 @@
 // Speaks phonemes in fp32 and in the default arithmetic, for compare.py. Takes its folder, with voice.onnx in it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Engine } from '../../dist/engine/index.js';
-import { readSettings } from '../../dist/settings.js';
-import { wholeOf } from '../../test/engine/support/models.js';
+import { Engine } from '../../../dist/engine/index.js';
+import { readSettings } from '../../../dist/settings.js';
+import { wholeOf } from '../../../test/engine/support/models.js';
 
 const directory = process.argv[2];
 const utterances = JSON.parse(readFileSync(join(directory, 'utterances.json'), 'utf8'));
