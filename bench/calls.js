@@ -25,9 +25,9 @@ export async function each(items, work, callers = 1) {
 export const transcribe = (service, { bytes, name }, options) => service.hear(bytes, { name }, options);
 
 /** Streams a text as a listener would hear it: when its audio began, and for how long it then ran dry. */
-export async function listenTo(service, text, { firstOnly = false } = {}) {
+export async function listenTo(service, text, { firstOnly = false, fields } = {}) {
   const start = performance.now();
-  const response = await succeeded(service.tts({ text, stream: true, output_format: 'pcm' }));
+  const response = await succeeded(service.tts({ text, stream: true, output_format: 'pcm', ...fields }));
   let firstAudioMs;
   let stalledMs = 0;
   let playsUntil;

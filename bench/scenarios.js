@@ -5,6 +5,7 @@ import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
 import { SENTENCES, textOf } from './inputs.js';
 import { languages } from './languages.js';
 import { conversations, idleSockets, liveAccuracy, liveFinal, socketSpeech } from './live.js';
+import { piper } from './piper.js';
 import { memoryMb, processorMs, watchMemory } from './processes.js';
 
 const times = (count, item) => Array(count).fill(item);
@@ -199,6 +200,7 @@ export const SCENARIOS = {
   tts,
   stt,
   stream,
+  piper,
   overhead,
   'long-upload': longUpload,
   'long-stream': longStream,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/vocoding.h"
+
 namespace syrinx::kokoro {
 namespace {
 
@@ -18,13 +20,7 @@ constexpr int kLargestWindow = 5 * kFramesPerSecond / 2;
 constexpr int kLongestWholeInStream = 7 * kFramesPerSecond / 2;
 constexpr int kLongestWhole = 15 * kFramesPerSecond;
 
-constexpr int kFadeSamples = kSynthesisRate / 200;
 constexpr float kAudible = 0.001f;  // -60 dB.
-
-// The cut ends are very quiet, but next to digital silence even they could tick.
-void fade(auto sample) {
-  for (int at = 0; at < kFadeSamples; ++at) *sample++ *= static_cast<float>(at) / kFadeSamples;
-}
 
 }  // namespace
 

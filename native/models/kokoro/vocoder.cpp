@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/vocoding.h"
+
 namespace syrinx::kokoro {
 namespace {
 
@@ -25,22 +27,6 @@ std::vector<float> padBins(const std::vector<float>& values, int length) {
   return padded;
 }
 
-// A transposed convolution, as a plain one whose output row holds `factor` rows.
-FilterWeights interleave(const std::vector<float>& weights, int inputs, int outputs, int factor, float gain) {
-  const int length = static_cast<int>(weights.size()) / (inputs * outputs);
-  FilterWeights plain;
-  for (int phase = 0; phase < factor; ++phase) {
-    for (int output = 0; output < outputs; ++output) {
-      for (int input = 0; input < inputs; ++input) {
-        for (int at = length - factor + phase; at >= 0; at -= factor) {
-          plain.weights.push_back(gain * weights[(input * outputs + output) * length + at]);
-        }
-      }
-    }
-  }
-  return plain;
-}
-
 Filter loadUpsampling(Loader& loader, int stage, int inputs, int factor, float gain) {
   const std::string node = kNode + "ups." + std::to_string(stage) + "/ConvTranspose";
   const int outputs = inputs / 2;
@@ -62,18 +48,6 @@ Filter loadExciting(Loader& loader, int stage, const FilterShape& shape) {
 }
 
 }  // namespace
-
-struct Vocoder::Patch {
-  Tensor x;
-  int begin;
-
-  Span span() const { return {begin, begin + x.rows()}; }
-  Tensor rows(Span wanted) const { return x.sliceRows(wanted.shifted(-begin)); }
-  Patch near(Span wanted) const {
-    const Span kept = wanted.within(span());
-    return {rows(kept), kept.begin};
-  }
-};
 
 // One window. Each layer is asked for the rows that the next one needs, and asks in turn for what it needs itself.
 // Rows beside a window's edge come out wrong and are dropped; at the sentence's ends the zero padding is right.

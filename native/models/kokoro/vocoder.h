@@ -69,7 +69,6 @@ class Vocoder {
   };
 
   // Some consecutive rows of a longer signal.
-  struct Patch;
   class Rendering;
 
   void loadBlock(Loader& loader, const std::string& name, int taps, const Ranges* ranges);
