@@ -59,7 +59,11 @@ export class Script {
     this.#checkIpa();
     const { text: marked, breaks } = takeBreaks(Traced.source(source.replace(PRIVATE_USE, ' ')));
     const { text, ipaLength } = pronunciations.applyTo(cleanForms(withoutHtml(marked)));
-    this.#text = requireSpeakable(cleanMarks(withoutMarkdown(text)), language);
+    this.#text = requireSpeakable(
+      cleanMarks(withoutMarkdown(text)),
+      language,
+      this.#pronouncer.accent.characters !== undefined,
+    );
     this.#breaks = breaks;
     this.#finder = new WordFinder(source);
     this.#maxPhonemes = options.maxPhonemes;

@@ -7,6 +7,7 @@ import type { Traced } from './traced.js';
 /** The codes that stand for several scripts, or for a form of one. */
 const SCRIPTS_OF: Record<string, string[]> = {
   Jpan: ['Han', 'Hiragana', 'Katakana'],
+  Hrkt: ['Hiragana', 'Katakana'],
   Hans: ['Han'],
   Hant: ['Han'],
   Kore: ['Hangul'],
@@ -35,9 +36,12 @@ const foreignWords = new LRUCache<string, RegExp>({
  * Refuses a text with a word in a script that the language does not use. Such a word is left out only where it is an
  * aside in brackets, as in "Tokyo (東京)", in a text that is mostly readable.
  */
-export function requireSpeakable(text: Traced, language: string): Traced {
+export function requireSpeakable(text: Traced, language: string, hasDictionary: boolean): Traced {
   if (/^\p{ASCII}*$/u.test(text.text)) return text;
-  const foreign = foreignWords.memo(language.split('-')[0] ?? language);
+  // espeak-ng reads kana, but calls each kanji "Chinese letter".
+  const foreign = foreignWords.memo(
+    language.startsWith('ja') && !hasDictionary ? 'ja-Hrkt' : (language.split('-')[0] ?? ''),
+  );
   const lettersIn = (part: string) => part.replace(/\P{L}+/gu, '').length;
   let isMostlyReadable: boolean | undefined;
   const leaveOut: Rule = [

@@ -43,7 +43,8 @@ function kokoroAccent(tag: string): Accent {
 
 function piperAccent(espeakVoice: string | null, symbols: ReadonlySet<string>): Accent {
   return {
-    espeakVoice,
+    // Since 1.51, "cmn" reads the pinyin of its own dictionary as English.
+    espeakVoice: espeakVoice === 'cmn' ? 'cmn-latn-pinyin' : espeakVoice,
     // Piper's own marks for the start, the end and the gaps are the engine's to add.
     symbolsOf: (ipa) => fitTo(symbols, ipa.replace(/[\^_$]/g, '').normalize('NFD')),
     markOf: (mark) => fitTo(symbols, PIPER_MARKS.get(mark) ?? mark),

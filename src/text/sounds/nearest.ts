@@ -5,7 +5,8 @@ import { table } from '../rules.js';
 const NEAREST = table(`
   g=ɡ, ɡ=g, ɦ|ħ=h, ɫ|ɭ|ɬ|ɮ|ʟ=l, ɱ=m, ɳ|ɴ|ŋ=n, ɲ=nj, ʎ=lj, ʐ|ʑ=ʒ, ʂ|ɕ|ɧ=ʃ, ʈ=t, ɖ|ɗ=d, ɓ|β=b, ɟ=dj, ʝ=j, ɥ|ʍ|ɰ=w, ʋ=v, ɸ=f
   ʀ=ʁ, ɽ|ɺ=ɾ, ɻ=ɹ, ʁ|ɾ|ɹ=r, χ|ç=x, ɣ|ɢ=ɡ, ʕ=ʔ, ʦ=ts, ʣ=dz, ʧ=tʃ, ʤ=dʒ, ʨ=tɕ, ʥ=dʑ
-  ᵻ|ɨ=ɪ, ᵿ|ʉ=ʊ, ʏ=y, ɵ|ɘ|ɞ|ɤ|ɐ|ɜ|ᵊ=ə, ɝ=ɜɹ, ɚ=əɹ, ɶ=œ, ɒ=ɔ, ɯ|ʊ=u, ɪ=i, ɛ=e, ɔ=o, ɑ|æ|ʌ=a, ε=ɛ`);
+  ᵻ|ɨ=ɪ, ᵿ|ʉ=ʊ, ʏ=y, ɵ|ɘ|ɞ|ɤ|ɐ|ɜ|ᵊ=ə, ɝ=ɜɹ, ɚ=əɹ, ɶ=œ, ɒ=ɔ, ɯ|ʊ=u, ɪ=i, ɛ=e, ɔ=o, ɑ|æ|ʌ=a, ε=ɛ
+  S=ʃ, Z=ʒ, N=ŋ`);
 
 /** Stress, length, tone and the like colour a sound, and a voice that never learned one says the sound without it. */
 const COLOURING = /[\p{M}\p{Lm}\p{Sk}\p{P}\d]/u;

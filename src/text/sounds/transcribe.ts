@@ -26,6 +26,9 @@ const MAX_PHRASE_IPA = 700;
 /** A word whose sound is known is replaced by a name, so that "the" and "to" before it still suit its first sound. */
 const spellingOf = ({ written, ipa }: Word) => (ipa ? (beginsWithVowel(ipa) ? 'Anton' : 'Danton') : written.text);
 
+const unknownWord = (word: string) =>
+  new UnspeakableTextError(`No reading is known for ${quote(word)}. Write it another way, or give a pronunciation.`);
+
 /** The phonemes of each phrase, traced to the words that they belong to. */
 export async function transcribeWords(phrases: Word[][], transcriber: Transcriber): Promise<Traced[]> {
   const { phonemizer, accent, signal } = transcriber;
@@ -38,6 +41,9 @@ export async function transcribeWords(phrases: Word[][], transcriber: Transcribe
       ? asked.map((text) => text.toLowerCase())
       : await phonemizer.transcribe(asked, accent.espeakVoice, signal);
   const ipaOf = new Map(asked.map((text, index) => [text, answers[index] ?? '']));
+
+  const silent = spellings.flat().find((word) => /\d|\p{L}{2}/u.test(word) && ipaOf.get(word) === '');
+  if (silent !== undefined) throw unknownWord(silent);
 
   const transcripts = [];
   for (const [index, words] of phrases.entries()) {
@@ -90,7 +96,7 @@ export async function transcribeCharacters(
     const read = (readings[index] ?? []).map(({ start, end, phonemes }) => {
       const word = blanked[index]?.slice(start, end) ?? '';
       if (phonemes === undefined && /[\p{L}\d]/u.test(word)) {
-        throw new UnspeakableTextError(`No reading is known for ${quote(word)}. Give a pronunciation for it.`);
+        throw unknownWord(word);
       }
       return { start, sound: Traced.of(phonemes ?? '', phrase.span(start, end)) };
     });

@@ -81,6 +81,8 @@ const SHARED: Rule[] = [
 
 const MARKS: Rule[] = [
   [/https?:\/\//g, ''],
+  // The locale data has no word for it in Arabic, and espeak-ng none either.
+  [/\p{Cf}?[%٪]\p{Cf}?/gu, ({ language }) => (language.startsWith('ar') ? ' بالمئة' : undefined)],
   [/(?<![^ ])-(?!\d)|[#*<>\\^_|~→〜\uF001\uF002]+/g, ' '],
   [/(?<=[Ͱ-Ͽ] ?);/g, '?'],
   [/ {2,}/g, ' '],
