@@ -1,6 +1,6 @@
 import type { Span } from '../speakers/types.js';
 
-/** The segmenter judges new audio together with this much of what came before. With less, noise passes for speech. */
+/** During speech, the segmenter judges new audio together with this much of what came before. */
 export const CONTEXT_SECONDS = 4;
 /** Enough to tell that nobody has begun to speak, which is most of the work. */
 export const GLANCE_SECONDS = 2;

@@ -34,6 +34,14 @@ export class Tape {
     return this.buffer.subarray(this.place(from) - this.origin, this.place(to) - this.origin);
   }
 
+  /** Exactly this much, with silence in place of what there is not. */
+  latest(seconds: number): Float32Array {
+    const kept = this.slice(this.end - seconds, this.end);
+    const samples = new Float32Array(Math.max(toSamples(seconds), kept.length));
+    samples.set(kept, samples.length - kept.length);
+    return samples;
+  }
+
   forgetBefore(seconds: number): void {
     this.first = this.place(seconds);
   }

@@ -56,8 +56,8 @@ interface Utterance extends Heard {
 /** The most that a recogniser takes, and a frame more, from which `planChunks` cuts. */
 const LONGEST_SECONDS = 30;
 const CUTTABLE_SECONDS = LONGEST_SECONDS + 0.04;
-const SHORTEST_VIEW_SECONDS = 0.95;
-const LONGEST_VIEW_SECONDS = 10;
+/** What the segmenter was trained on. In less, music and noise often pass for speech. */
+const FULL_VIEW_SECONDS = 10;
 /** The silence that is heard round speech, since the segmenter misses soft edges. */
 const LEAD_SECONDS = 0.4;
 const TAIL_SECONDS = 0.4;
@@ -101,13 +101,13 @@ export class Utterances {
   async add(samples: Float32Array): Promise<number> {
     const { tape, endpointer } = this;
     endpointer.silenceSeconds = this.options.silenceSeconds;
-    const step = (LONGEST_VIEW_SECONDS - CONTEXT_SECONDS) * RECOGNITION_RATE;
+    const step = (FULL_VIEW_SECONDS - CONTEXT_SECONDS) * RECOGNITION_RATE;
     for (let start = 0; start < samples.length; start += step) {
       const seenUntil = tape.end;
       tape.append(samples.subarray(start, start + step));
-      if (tape.end - tape.start >= SHORTEST_VIEW_SECONDS) await this.look(seenUntil);
+      await this.look(seenUntil);
       const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_SECONDS);
-      tape.forgetBefore(Math.min(wanted, tape.end - CONTEXT_SECONDS));
+      tape.forgetBefore(Math.min(wanted, tape.end - FULL_VIEW_SECONDS));
     }
     await this.startPartial();
     return endpointer.nextLook(tape.end) - tape.end;
@@ -115,8 +115,7 @@ export class Utterances {
 
   /** The audio has stopped coming, which is as good as a silence. */
   async pause(): Promise<void> {
-    const { start, end } = this.tape;
-    if (end > Math.max(start, this.heardUntil) && end - start < SHORTEST_VIEW_SECONDS) await this.look(start);
+    const { end } = this.tape;
     if (this.speechFrom === undefined) return;
     this.endpointer.restart(end);
     await this.endSpeech(end, end);
@@ -151,23 +150,24 @@ export class Utterances {
     this.partial = undefined;
   }
 
-  private async speechSince(moment: number): Promise<Span[]> {
-    const { tape } = this;
-    const from = Math.max(tape.start, moment);
+  /** The speech in samples that end where the tape does. */
+  private async speechIn(samples: Float32Array): Promise<Span[]> {
+    const from = this.tape.end - samples.length / RECOGNITION_RATE;
     const segmenter = await this.parts.runtime.analyzer('segment');
     // As urgent as a stream that is about to run dry, and so behind first audio and final results.
-    const job = await this.job({ urgency: 'live', bufferedSeconds: 1 });
-    const spans = await findSpeech(segmenter, tape.slice(from, tape.end), job);
+    const spans = await findSpeech(segmenter, samples, await this.job({ urgency: 'live', bufferedSeconds: 1 }));
     return spans.map(({ start, end }) => ({ start: from + start, end: from + end }));
   }
 
+  /** A start of speech interrupts an agent, so one that a glance shows must also show in a full view. */
   private async look(seenUntil: number): Promise<void> {
     const { tape, endpointer } = this;
-    if (this.speechFrom === undefined) {
-      const glimpsed = await this.speechSince(seenUntil - GLANCE_SECONDS);
-      if (!glimpsed.some((span) => endpointer.isNew(span))) return;
+    const isSilent = this.speechFrom === undefined;
+    let spans = await this.speechIn(tape.slice(seenUntil - (isSilent ? GLANCE_SECONDS : CONTEXT_SECONDS), tape.end));
+    if (isSilent && spans.some((span) => endpointer.isNew(span))) {
+      spans = await this.speechIn(tape.latest(FULL_VIEW_SECONDS));
     }
-    for (const { kind, at } of endpointer.observe(await this.speechSince(seenUntil - CONTEXT_SECONDS), tape.end)) {
+    for (const { kind, at } of endpointer.observe(spans, tape.end)) {
       if (kind === 'start') await this.startSpeech(at, Math.max(at - LEAD_SECONDS, this.heardUntil));
       else await this.endSpeech(at, at + Math.min(TAIL_SECONDS, endpointer.silenceSeconds - ONSET_SECONDS));
     }

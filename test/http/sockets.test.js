@@ -1,7 +1,9 @@
 // The sockets' protocols, limits and bills, with bare clients.
 import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { Client } from '../support/accounts.js';
 import { Service, until } from '../support/service.js';
@@ -239,13 +241,33 @@ test.serial('the server finds each utterance, times its words, and charges every
 
 test.serial('partial results come while someone speaks, and a turn ends when the audio stops', async (t) => {
   const peer = await open(TURNS);
-  stream(peer, spoken[0].subarray(0, 48_000));
-  t.deepEqual(typesOf(await peer.until('turn.update')), ['connected', 'turn.start', 'turn.update']);
-  t.regex(peer.all.at(-1).transcript, /^What/);
-  stream(peer, spoken[0].subarray(48_000));
+  let sent = 48_000;
+  peer.send(spoken[0].subarray(0, sent));
+  // A trickle keeps the speech going for as long as the first result takes.
+  await until(() => {
+    peer.send(spoken[0].subarray(sent, (sent += 20)));
+    return peer.all.length >= 3;
+  });
+  t.deepEqual(typesOf(peer.all), ['connected', 'turn.start', 'turn.update']);
+  t.regex(peer.all[2].transcript, /^What/);
+  stream(peer, spoken[0].subarray(sent));
   t.like(await peer.next('turn.end'), { transcript: SENTENCES[0] });
   peer.send({ type: 'close' });
   t.is(await peer.closed, 1000);
+});
+
+const MUSIC = new URL('../../../shared/corpus/noise/no-speech/music-jazz.ogg', import.meta.url);
+
+(existsSync(MUSIC) ? test.serial : test.serial.skip)('music starts no turn', async (t) => {
+  const music = await toRaw(readFileSync(MUSIC), RAW);
+  const peer = await open(TURNS);
+  for (const piece of piecesOf(music.subarray(0, 3 * 48_000), 12_000)) {
+    peer.send(piece);
+    await sleep(50);
+  }
+  peer.send({ type: 'close' });
+  await peer.closed;
+  t.deepEqual(typesOf(peer.all), ['connected']);
 });
 
 test.serial('Realtime takes telephone audio, and words each utterance as an item', async (t) => {

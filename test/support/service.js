@@ -16,6 +16,9 @@ process.on('exit', () => {
   rmSync(scratch, { recursive: true, force: true });
 });
 
+/** ava ends a file that has timed out with a signal, which would skip the clean-up above. */
+const leave = () => process.exit(143);
+
 /** An empty folder that is removed when this process ends. */
 export const temporaryFolder = () => mkdtempSync(join(scratch, 'folder-'));
 
@@ -67,6 +70,7 @@ export class Service {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     running.add(this.process);
+    if (!process.listeners('SIGTERM').includes(leave)) process.once('SIGTERM', leave);
     this.closed = once(this.process, 'close').finally(() => running.delete(this.process));
     createInterface(this.process.stdout).on('line', (line) => this.log.push(JSON.parse(line)));
     this.process.stderr.on('data', (text) => (this.stderr += text));

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { notFound } from '../../management/manager.js';
 import { enter } from '../../server/admit.js';
-import { Upload } from '../../server/form-body.js';
 import { createClone, deleteClone, getClone } from '../../voices/clones.js';
 import { FAILURES, MAX_RECORDING_SECONDS, MIN_RECORDING_SECONDS } from '../../voices/failures.js';
 import { isCloneId, VOICE_KINDS, VOICE_STATES } from '../../voices/types.js';
-import { optional } from '../fields.js';
+import { optional, upload } from '../fields.js';
 import { managementRoute, type Route, speechRoute } from '../route.js';
 import { listOf } from './discovery.js';
 
@@ -32,10 +31,7 @@ const detailedVoiceSchema = voiceSchema.extend({
 });
 
 const newVoiceSchema = z.object({
-  file: z
-    .instanceof(Upload, { error: 'Expected a file: send this part with a file name.' })
-    .meta({ type: 'string', format: 'binary' })
-    .describe(`${MIN_RECORDING_SECONDS} to ${MAX_RECORDING_SECONDS} s of one person speaking`),
+  file: upload.describe(`${MIN_RECORDING_SECONDS} to ${MAX_RECORDING_SECONDS} s of one person speaking`),
   name: z.string(),
   consent: z.string().describe('Your statement that the speaker agreed to have their voice cloned'),
   language: optional(z.string()).describe('What the voice speaks when a request names no language. en-US by default.'),
