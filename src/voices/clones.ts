@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { requireScope } from '../accounts/caller.js';
+import { AudioError } from '../audio/decoder.js';
 import { secondsToTicks, TICKS_PER_SECOND } from '../billing/units.js';
 import { quote, ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
@@ -87,6 +88,16 @@ async function requireRoomForClone({ store, settings, actor }: Manager): Promise
   throw new ServiceError('conflict', `An organisation may have ${settings.maxVoices} cloned voices. Delete one first.`);
 }
 
+async function decodeRecording({ decoder }: Runtime, file: Uint8Array, signal?: AbortSignal) {
+  try {
+    // Half a second more, since a codec pads a recording of exactly the longest length.
+    return await decoder.decode(file, { maxSeconds: MAX_RECORDING_SECONDS + 0.5, signal });
+  } catch (error) {
+    if (!(error instanceof AudioError) || !error.reason.startsWith('too_long')) throw error;
+    throw new ServiceError('validation_error', `The recording is longer than ${MAX_RECORDING_SECONDS} seconds.`);
+  }
+}
+
 /** Scans, decodes and keeps the recording, and leaves the voice for an Enroller to find. */
 export async function createClone(manager: Manager, runtime: Runtime, asked: NewClone, signal?: AbortSignal) {
   const { actor, settings } = manager;
@@ -95,11 +106,7 @@ export async function createClone(manager: Manager, runtime: Runtime, asked: New
   const consent = checked('consent', consentSchema, asked.consent);
   const language = spokenLanguage(kokoroOf(runtime.catalogue), asked.language);
   await requireRoomForClone(manager);
-  // Half a second more, since a codec pads a recording of exactly the longest length.
-  const { samples, seconds } = await runtime.decoder.decode(asked.file, {
-    maxSeconds: MAX_RECORDING_SECONDS + 0.5,
-    signal,
-  });
+  const { samples, seconds } = await decodeRecording(runtime, asked.file, signal);
 
   const recordings = new Recordings(settings);
   const [id, now] = [newId('voice'), timestamp()];

@@ -70,7 +70,7 @@ async function chooseBase(fitting: Fitting): Promise<Sketch> {
       const plain = { base, moves: voices.map(() => 0), formants: 1, tuning: UNTUNED };
       const sketch = { ...plain, tuning: retune(UNTUNED, await hear(fitting, plain, 0, 2), speaker, 1) };
       // A voice that is taken half an octave from its own pitch must be clearly the nearer one.
-      const strain = Math.log2(sketch.tuning.pitchLevel) ** 2 / 2;
+      const strain = Math.log2(sketch.tuning.pitchLevel) ** 2;
       return { sketch, score: likeness(await hear(fitting, sketch, 2, 1), speaker) - strain };
     }),
   );
