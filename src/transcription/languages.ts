@@ -39,6 +39,8 @@ const KINDRED = [
 const HINT_ODDS = 100;
 /** For the language of the rest of the recording. */
 const EXPECTED_ODDS = 20;
+/** So little speech is never plainly in another language, and those odds count twice over. */
+const ONE_WORD_SECONDS = 1.2;
 /**
  * A few words say little about their language, and in noise Whisper finds a rare one in them as readily as a common
  * one. So they are English, or the language that they were first written in, unless they plainly are not.
@@ -101,7 +103,7 @@ export function oddsOf({
   return {
     ...all(kindred, 0),
     ...(standIn && { [standIn]: 1 }),
-    [favoured]: isBrief(speechSeconds) ? odds * odds : odds,
+    [favoured]: speechSeconds < ONE_WORD_SECONDS ? odds * odds : odds,
   };
 }
 

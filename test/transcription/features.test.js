@@ -13,7 +13,6 @@ import { wordsOf } from '../support/words.js';
 const test = ava.serial;
 const withCorpus = hasCorpus ? test : ava.skip;
 const service = await Service.start();
-ava.after.always(() => service.stop());
 
 const QUESTION = 'Could you tell me when the parcel will arrive?';
 const ANSWER = 'It should be with you before the weekend.';
@@ -22,6 +21,8 @@ const question = await samplesOf(questionFile);
 const answer = await samplesOf(await service.say(ANSWER, { voice_id: 'am_michael' }));
 const japanese = await service.say('明日の朝は雨が降るので、傘を持って行ってください。', { voice_id: 'jf_alpha' });
 const ALL_FEATURES = { denoise: 'true', diarize: 'true', language_tags: 'true' };
+
+ava.after.always(() => service.stop());
 
 test('with no options, Japanese comes back as Japanese, in the plain reply', async (t) => {
   const reply = await service.hear(japanese);

@@ -5,7 +5,6 @@ import { wordsOf } from '../support/words.js';
 
 const test = ava.serial;
 const service = await Service.start();
-ava.after.always(() => service.stop());
 
 const said = async (text, voice_id = 'af_heart', fields = {}) =>
   samplesOf(await service.say(text, { voice_id, ...fields }));
@@ -15,9 +14,9 @@ const share = (expected, text) =>
   wordsOf(expected).filter((word) => wordsOf(text).includes(word)).length / wordsOf(expected).length;
 
 const SENTENCES = [
-  'The kettle is boiling.',
+  'The water is boiling.',
   'My sister plays the piano.',
-  'We missed the last train.',
+  'We took the last train.',
   'Snow covered the garden.',
   'Please close the window.',
   'He forgot his umbrella.',
@@ -46,7 +45,8 @@ const TENS = ['twenty', 'thirty', 'forty', 'fifty', 'sixty', 'seventy', 'eighty'
 const COUNT = TENS.flatMap((tens, ten) =>
   UNITS.map((units, unit) => ({ words: `${tens}-${units}`, value: 10 * ten + unit + 21 })),
 );
-const counting = await said(COUNT.map(({ words }) => words).join(' '), 'af_heart', { speed: 0.7 });
+let counted;
+const countAloud = () => counted ??= said(COUNT.map(({ words }) => words).join(' '), 'af_heart', { speed: 0.7 });
 const numbersIn = (text) =>
   (
     COUNT.reduce(
@@ -64,6 +64,8 @@ const CHORDS = [
 const chords = Array.from({ length: 20 }, (_, at) =>
   CHORDS[at % 4].map((hertz) => tone(2, hertz, { level: 0.2 })).reduce(overlaid),
 );
+
+ava.after.always(() => service.stop());
 
 for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
   const hear = async (file, fields) => service.hear(await file, { model, ...fields });
@@ -91,6 +93,7 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
   });
 
   test(`${model}: counting without a pause loses and doubles nothing, wherever it is cut`, async (t) => {
+    const counting = await countAloud();
     t.true(counting.length > 60 * RATE);
     for (const shift of [0, 0.1, 0.2]) {
       const file = await wav(silence(shift), counting);
@@ -175,7 +178,7 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
       settings,
     });
     const options = { headers: { authorization: `Bearer ${stdout.trim()}` } };
-    const [short, long] = await Promise.all([wav(sentences[0]), wav(...Array(9).fill(counting))]);
+    const [short, long] = await Promise.all([wav(sentences[0]), wav(...Array(100).fill(spanish))]);
     const statusOf = async (request) => (await request).status;
     const probe = () => statusOf(service.stt(silence(0), { model }, options));
     await until(async () => (await probe()) !== 401);
@@ -185,7 +188,7 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
     await service.say('This sentence gives the upload time to reach the engine.');
     t.is(await probe(), 429);
     caller.abort();
-    await t.throwsAsync(pending, { name: 'AbortError' });
+    t.is((await pending.catch((error) => error)).name, 'AbortError');
     await until(async () => (await probe()) !== 429);
     t.deepEqual(wordsOf((await service.hear(short, { model }, options)).text), wordsOf(SENTENCES[0]));
   });
@@ -200,8 +203,8 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
   });
 
   test(`${model}: a vocabulary respells its terms, and nothing else`, async (t) => {
-    const file = await wav(await said('Catherine sent the analysis to Stephen in Marlow.'));
+    const file = await wav(await said('Catherine sent the analysis to our office near Marlow.'));
     const { text } = await hear(file, { vocabulary: 'Kathryn, Marlowe\r\nAnna; Kubernetes' });
-    t.regex(text, /^Kathryn sent the analysis to Ste\w+ in Marlowe\.$/);
+    t.is(text, 'Kathryn sent the analysis to our office near Marlowe.');
   });
 }

@@ -31,6 +31,7 @@ Pieces::Pieces(Ops& ops, const std::filesystem::path& tokenizer, int size) : tex
     const auto isForeign = [&](char byte) { return !scriptOf(byte).empty() && scriptOf(byte) != script; };
     std::vector<float> penalties;
     for (const std::string& text : texts_) penalties.push_back(std::ranges::any_of(text, isForeign) ? kNever : 0);
+    penalties.back() = kNever;
     restrictions_[script] = ops.upload(penalties, size);
   }
 }

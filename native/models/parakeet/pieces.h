@@ -19,7 +19,7 @@ class Pieces {
   bool continuesWord(int id) const;
   // Those that this text begins with.
   std::vector<int> prefixesOf(std::string_view text) const;
-  // Added to logits, it bars the letters of every script but this one: Latn, Cyrl or Grek.
+  // Added to logits, it bars the blank, and the letters of every script but this one: Latn, Cyrl or Grek.
   const Tensor& restrictionTo(const std::string& script) const;
 
  private:

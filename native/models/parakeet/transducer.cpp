@@ -73,7 +73,9 @@ Transducer::Scores Transducer::score(std::span<Search* const> searches) const {
   }
   for (int index = 0; const Search* search : searches) {
     const Tensor row = scores.tokens.sliceRow(index++);
-    if (search->restriction) ops_.copy(ops_.combine(row, Combination::kAdd, search->restriction), row);
+    // Were the blank allowed to win instead, a word in the wrong script would be lost rather than respelt.
+    if (!search->restriction || ops_.choose(row)[0].index == blank()) continue;
+    ops_.copy(ops_.combine(row, Combination::kAdd, search->restriction), row);
   }
   return scores;
 }

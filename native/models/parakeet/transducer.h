@@ -14,7 +14,7 @@ class Transducer {
   // Where one recording stands. A copy can go its own way.
   struct Search {
     Tensor frames;
-    Tensor restriction;  // Added to the logits, if present.
+    Tensor restriction;  // If present, added to the logits wherever the model would write something.
     int last;            // The latest token, or the blank.
     int frame = 0;
     int tokensAtFrame = 0;
