@@ -53,7 +53,7 @@ async function loadLanguageDetector(languages: string[]): Promise<LanguageDetect
     return settleCzechOrSlovak(result.language, sample) || undefined;
   };
   const fits = (text: string, language: string) => {
-    if (detect(text) === language) return true;
+    if (!/\p{L}/u.test(text) || detect(text) === language) return true;
     const result = detector.detect(text);
     const scores = result.getScores();
     return (

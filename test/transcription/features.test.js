@@ -161,6 +161,7 @@ withCorpus('real words and digits over a noisy telephone line come back in no ot
   const counted = [...english.filter(isDigits), corpusFiles('languages').find(({ language }) => language === 'sv')];
   for (const { name, bytes, language } of counted) {
     const samples = (await samplesOf(bytes)).subarray(0, 6 * RATE);
-    t.is((await service.hear(await overThePhone(samples, noise))).language, language, name);
+    const reply = await service.hear(await overThePhone(samples, noise));
+    t.is(reply.language, language, `${name}: ${reply.text}`);
   }
 });

@@ -58,8 +58,7 @@ class Transcription final : public Recognition {
  public:
   Transcription(const Parakeet& model, std::vector<float> samples, Guidance guidance)
       : model_(model),
-        restriction_(guidance.script.empty() ? Tensor() : model.pieces.restrictionTo(guidance.script)),
-        terms_(std::move(guidance.terms)),
+        guidance_(std::move(guidance)),
         samples_(std::move(samples)),
         seconds_(static_cast<double>(samples_.size()) / kRecognitionRate) {}
 
@@ -95,7 +94,7 @@ class Transcription final : public Recognition {
     for (int index = 0; Transcription * member : batch) {
       member->encoded_ = outputs.sliceRows(outputs.sequence(index++));
       if (++member->layer_ < std::ssize(model_.layers)) continue;
-      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}), member->restriction_);
+      member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}), member->guidance_.script);
       member->phase_ = Phase::kSearching;
     }
   }
@@ -103,10 +102,11 @@ class Transcription final : public Recognition {
   void search(const std::vector<Transcription*>& batch) const {
     std::vector<Transducer::Search*> open;
     for (Transcription* member : batch) {
-      if (member->terms_.empty()) open.push_back(&member->search_);
-      for (int decision = 0; decision < kDecisionsPerStep && !member->terms_.empty() && !member->search_.finished();
+      if (member->guidance_.terms.empty()) open.push_back(&member->search_);
+      for (int decision = 0;
+           decision < kDecisionsPerStep && !member->guidance_.terms.empty() && !member->search_.finished();
            ++decision) {
-        advanceFavouring(model_.transducer, member->search_, member->terms_);
+        advanceFavouring(model_.transducer, member->search_, member->guidance_.terms);
       }
     }
     for (int decision = 0; decision < kDecisionsPerStep && !open.empty(); ++decision) {
@@ -122,8 +122,7 @@ class Transcription final : public Recognition {
   }
 
   const Parakeet& model_;
-  const Tensor restriction_;
-  const std::vector<std::string> terms_;
+  const Guidance guidance_;
   std::vector<float> samples_;
   const double seconds_;
   Phase phase_ = Phase::kListening;

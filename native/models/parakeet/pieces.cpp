@@ -11,7 +11,7 @@ namespace {
 constexpr float kNever = -1e9f;
 
 // In UTF-8, a letter's first byte tells these alphabets apart. Empty for any other byte.
-std::string_view scriptOf(unsigned char byte) {
+std::string_view scriptOfByte(unsigned char byte) {
   if ((byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= 0xc3 && byte <= 0xc9)) return "Latn";
   if (byte == 0xce || byte == 0xcf) return "Grek";
   return byte >= 0xd0 && byte <= 0xd3 ? "Cyrl" : "";
@@ -28,15 +28,20 @@ Pieces::Pieces(Ops& ops, const std::filesystem::path& tokenizer, int size) : tex
     longest_ = std::max(longest_, text.size());
   }
   for (const char* script : {"Latn", "Cyrl", "Grek"}) {
-    const auto isForeign = [&](char byte) { return !scriptOf(byte).empty() && scriptOf(byte) != script; };
     std::vector<float> penalties;
-    for (const std::string& text : texts_) penalties.push_back(std::ranges::any_of(text, isForeign) ? kNever : 0);
-    penalties.back() = kNever;
+    for (int id = 0; id < size; ++id) penalties.push_back(scriptOf(id) == script ? 0 : kNever);
     restrictions_[script] = ops.upload(penalties, size);
   }
 }
 
-bool Pieces::continuesWord(int id) const { return !scriptOf(texts_[id][0]).empty(); }
+std::string_view Pieces::scriptOf(int id) const {
+  for (const char byte : texts_[id]) {
+    if (!scriptOfByte(byte).empty()) return scriptOfByte(byte);
+  }
+  return "";
+}
+
+bool Pieces::continuesWord(int id) const { return !scriptOfByte(texts_[id][0]).empty(); }
 
 std::vector<int> Pieces::prefixesOf(std::string_view text) const {
   std::vector<int> ids;

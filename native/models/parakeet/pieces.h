@@ -19,7 +19,9 @@ class Pieces {
   bool continuesWord(int id) const;
   // Those that this text begins with.
   std::vector<int> prefixesOf(std::string_view text) const;
-  // Added to logits, it bars the blank, and the letters of every script but this one: Latn, Cyrl or Grek.
+  // The ISO 15924 code of a piece's letters: Latn, Cyrl or Grek. Empty for a piece without any.
+  std::string_view scriptOf(int id) const;
+  // Added to logits, it leaves only the pieces of this script.
   const Tensor& restrictionTo(const std::string& script) const;
 
  private:

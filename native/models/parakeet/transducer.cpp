@@ -43,8 +43,8 @@ Transducer::Transducer(Loader& loader, const Config& config, const Pieces& piece
   joint_ = loader.filter("joint.head", {units, config.vocabularySize + durations}, Arithmetic::kInt8);
 }
 
-Transducer::Search Transducer::begin(const Tensor& encoded, const Tensor& restriction) const {
-  Search search{ops_.convolve(encoded, fromEncoder_), restriction, blank()};
+Transducer::Search Transducer::begin(const Tensor& encoded, const std::string& script) const {
+  Search search{ops_.convolve(encoded, fromEncoder_), script, blank()};
   for (size_t layer = 0; layer < gates_.size(); ++layer) {
     search.hidden.push_back(ops_.filled(1, config_.predictorChannels, 0));
     search.cells.push_back(ops_.filled(1, config_.predictorChannels, 0));
@@ -73,9 +73,10 @@ Transducer::Scores Transducer::score(std::span<Search* const> searches) const {
   }
   for (int index = 0; const Search* search : searches) {
     const Tensor row = scores.tokens.sliceRow(index++);
-    // Were the blank allowed to win instead, a word in the wrong script would be lost rather than respelt.
-    if (!search->restriction || ops_.choose(row)[0].index == blank()) continue;
-    ops_.copy(ops_.combine(row, Combination::kAdd, search->restriction), row);
+    const std::string_view chosen = search->script.empty() ? "" : pieces_.scriptOf(ops_.choose(row)[0].index);
+    // Only other letters may take its place. Were the blank to win, the word would be lost rather than respelt.
+    if (chosen.empty() || chosen == search->script) continue;
+    ops_.copy(ops_.combine(row, Combination::kAdd, pieces_.restrictionTo(search->script)), row);
   }
   return scores;
 }

@@ -14,7 +14,7 @@ class Transducer {
   // Where one recording stands. A copy can go its own way.
   struct Search {
     Tensor frames;
-    Tensor restriction;  // If present, added to the logits wherever the model would write something.
+    std::string script;  // The only one that it may write, if not empty.
     int last;            // The latest token, or the blank.
     int frame = 0;
     int tokensAtFrame = 0;
@@ -36,7 +36,7 @@ class Transducer {
   const Pieces& pieces() const { return pieces_; }
   int blank() const { return config_.blank(); }
 
-  Search begin(const Tensor& encoded, const Tensor& restriction) const;
+  Search begin(const Tensor& encoded, const std::string& script) const;
   // Makes one decision for each search. None may be finished.
   void advance(std::span<Search* const> searches) const;
 
