@@ -221,14 +221,22 @@ test('recognition agrees with fp32', async (t) => {
 
 test('speech is within a spectral distance of fp32 that a similar voice is not', async (t) => {
   const exact = await load(engineFor(t), 'kokoro', { precision: 'fp32', cacheDirectory: '' });
+  // Like a clone, it lies outside the voices that were calibrated.
+  const beyond = (voice, from) => ({
+    shares: [
+      { voice, timbre: 1.5, manner: 1 },
+      { voice: from, timbre: -0.5, manner: 0 },
+    ],
+  });
   for (const [voice, other] of [
     ['af_heart', 'af_bella'],
     ['bm_george', 'bm_daniel'],
+    [beyond('af_heart', 'am_onyx'), 'af_heart'],
   ]) {
     const expected = await wholeOf(exact.synthesize(utterance(FOX.phonemes, { voice })));
     const samples = await say(FOX.phonemes, { voice });
     const distance = spectralDistance(samples, expected);
-    t.true(distance < 0.8, `${voice} is ${distance} dB away`);
+    t.true(distance < 0.8, `${JSON.stringify(voice)} is ${distance} dB away`);
     t.true(spectralDistance(await say(FOX.phonemes, { voice: other }), expected) > 0.8);
     // Trimming the silence at the ends must cost no speech.
     const energyOf = (audio) => levelOf(audio) + 10 * Math.log10(audio.length);
