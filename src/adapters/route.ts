@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import type { Caller } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
@@ -116,16 +117,16 @@ export function socketRoute<Query>(
   return { ...contract, method: 'GET', isSocket: true, serve };
 }
 
-/** A route that lists the catalogue. Its reply is the same for every caller, and is worded once. */
+/** A route that lists the catalogue. Its reply is the same for every caller, and is worded at most once a second. */
 export function discoveryRoute<Reply>(
   contract: Contract<unknown, unknown, Reply>,
-  list: (services: Services) => NoInfer<Reply>,
+  list: (services: Services) => Promise<NoInfer<Reply>>,
 ): Route {
-  const replies = new WeakMap<Services, Buffer>();
+  const fetchMethod = async (services: Services) => Buffer.from(JSON.stringify(await list(services)));
+  const replies = new LRUCache<Services, Buffer>({ max: 1, ttl: 1000, fetchMethod });
   const serve: Route['serve'] = async (ctx, services) => {
     await enter(ctx, services, 'discovery');
-    const reply = replies.get(services) ?? Buffer.from(JSON.stringify(list(services)));
-    replies.set(services, reply);
+    const reply = await replies.fetch(services);
     ctx.set('Content-Type', 'application/json; charset=utf-8');
     ctx.body = reply;
   };

@@ -12,7 +12,7 @@ export async function listModels(): Promise<void> {
   const settings = readSettings();
   const library = new ModelLibrary(settings);
   const rows = [['ID', 'TASK', 'SIZE', 'LICENCE', 'STATE']];
-  for (const model of new Catalogue().all) {
+  for (const model of new Catalogue(settings).all) {
     const state = (await library.isInstalled(model)) ? 'installed' : 'not installed';
     rows.push([model.id, model.task, formatSize(totalSize(filesOf(model))), model.licence, state]);
   }
@@ -24,7 +24,7 @@ export async function listModels(): Promise<void> {
 type Wanted = Installable & { card?: Installable };
 
 async function named(ids: string[], library: ModelLibrary): Promise<Wanted[]> {
-  const catalogue = new Catalogue();
+  const catalogue = new Catalogue(readSettings());
   const piper = piperOf(catalogue);
   const find = async (id: string): Promise<Wanted> => {
     const model = catalogue.all.find((candidate) => candidate.id === id);
@@ -41,7 +41,7 @@ async function named(ids: string[], library: ModelLibrary): Promise<Wanted[]> {
 
 /** Those that are installed, or ought to be. */
 async function inUse(library: ModelLibrary): Promise<Wanted[]> {
-  const catalogue = new Catalogue();
+  const catalogue = new Catalogue(readSettings());
   const pulled = await pulledVoices(piperOf(catalogue), library);
   const all = [...catalogue.all, ...pulled.map(({ files }) => files)];
   const untouched = await Promise.all(
@@ -54,7 +54,7 @@ export async function pullModels(ids: string[], { repair }: { repair?: boolean }
   const library = new ModelLibrary(readSettings());
   const options = { onProgress: showProgress() };
   if (ids.length === 0) {
-    await library.setUp(new Catalogue().all, options, ({ message }) => {
+    await library.setUp(new Catalogue(readSettings()).all, options, ({ message }) => {
       console.error(`${message}\nSyrinx runs without it, and skips the features that need it.`);
     });
   }

@@ -10,7 +10,7 @@ import { printTable } from './table.js';
 
 export async function listVoices({ published, org }: { published?: boolean; org?: string }): Promise<void> {
   const settings = readSettings();
-  const catalogue = new Catalogue();
+  const catalogue = new Catalogue(settings);
   const library = new ModelLibrary(settings);
   const piper = piperOf(catalogue);
   if (published) {

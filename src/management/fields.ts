@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseRange } from '../accounts/addresses.js';
 import type { LimitOverrides } from '../accounts/limits.js';
 import { Catalogue } from '../models/catalogue.js';
+import type { Settings } from '../settings.js';
 
 export const nameSchema = z
   .string()
@@ -18,8 +19,8 @@ export const allowlistSchema = z
 export const moneySchema = z.string().describe("A decimal number in the operator's currency, with six decimals");
 
 /** A limit on a mistyped model would never apply. */
-export function requireKnownModels({ models = {} }: LimitOverrides): void {
-  for (const id of Object.keys(models)) new Catalogue().find(id);
+export function requireKnownModels({ models = {} }: LimitOverrides, settings: Settings): void {
+  for (const id of Object.keys(models)) new Catalogue(settings).find(id);
 }
 
 export const toJson = (value: unknown): string | undefined => (value === undefined ? undefined : JSON.stringify(value));

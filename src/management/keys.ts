@@ -64,9 +64,9 @@ function describe(row: Schema['api_keys']): Key {
   };
 }
 
-function checkChanges({ actor }: Manager, { scopes, limits, expires_at }: KeyChanges): void {
+function checkChanges({ actor, settings }: Manager, { scopes, limits, expires_at }: KeyChanges): void {
   if (limits ?? scopes?.includes('operator')) requireScope(actor, 'operator');
-  requireKnownModels(limits ?? {});
+  requireKnownModels(limits ?? {}, settings);
   if (expires_at && expires_at <= timestamp()) {
     throw new ServiceError('validation_error', 'expires_at is in the past. To stop a key now, revoke it.');
   }

@@ -91,7 +91,7 @@ export async function listLedger(manager: Manager, organisationId: string, { lim
 export async function getBalance(
   manager: Manager,
   id: string,
-  catalogue = new Catalogue(manager.settings.prices),
+  catalogue = new Catalogue(manager.settings),
 ): Promise<z.infer<typeof balanceSchema>> {
   const { store, settings, actor } = manager;
   if (id !== actor.organisationId) await findOrganisation(manager, id);

@@ -68,7 +68,7 @@ export async function createOrganisation(
 ) {
   requireScope(outer.actor, 'operator');
   const { billing = 'prepaid', allowlist = [], limits = {} } = fields;
-  requireKnownModels(limits);
+  requireKnownModels(limits, outer.settings);
   return atomically(outer, async (manager) => {
     await manager.store
       .insertInto('organisations')
@@ -107,7 +107,7 @@ export function updateOrganisation(outer: Manager, id: string, changes: z.output
     const { name } = await findOrganisation(manager, id);
     if (changes.billing ?? changes.limits) requireScope(manager.actor, 'operator');
     if (changes.allowlist) await requireRightToAllowlist(manager, id);
-    requireKnownModels(changes.limits ?? {});
+    requireKnownModels(changes.limits ?? {}, manager.settings);
     await manager.store
       .updateTable('organisations')
       .set({

@@ -1,15 +1,28 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { quote, ServiceError } from '../errors.js';
+import type { Settings } from '../settings.js';
+import { decodeText } from '../text-encoding.js';
 import { type Aid, type Manifest, manifestSchema, type Task } from './manifest.js';
 
-const MANIFESTS = new URL('../../models/', import.meta.url);
+const SHIPPED = fileURLToPath(new URL('../../models/', import.meta.url));
 
-function readManifest(name: string): Manifest | Aid {
-  const { data, error } = manifestSchema.safeParse(JSON.parse(readFileSync(new URL(name, MANIFESTS), 'utf8')));
-  if (error) throw new Error(`The manifest models/${name} is invalid:\n${z.prettifyError(error)}`);
-  return data;
+function readManifest(path: string): Manifest | Aid {
+  try {
+    return manifestSchema.parse(JSON.parse(decodeText(readFileSync(path))));
+  } catch (cause) {
+    const problem = cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
+    throw new Error(`The manifest ${path} is invalid:\n${problem}`, { cause });
+  }
 }
+
+const manifestsIn = (folder: string) =>
+  (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json') && !name.startsWith('.'))
+    .sort()
+    .map((name) => readManifest(join(folder, name)));
 
 const isSpeechModel = (model: Manifest | Aid): model is Manifest => model.task === 'tts' || model.task === 'stt';
 
@@ -17,22 +30,20 @@ const isSpeechModel = (model: Manifest | Aid): model is Manifest => model.task =
 export class Catalogue {
   readonly models: readonly Manifest[];
   readonly aids: readonly Aid[];
+  private readonly aliases: ReadonlyMap<string, string>;
 
-  /** `prices` replace those of the manifests. `aliases` are further names for models, such as other vendors'. */
-  constructor(
-    prices: ReadonlyMap<string, number> = new Map(),
-    private readonly aliases: ReadonlyMap<string, string> = new Map(),
-  ) {
-    const manifests = readdirSync(MANIFESTS)
-      .filter((name) => name.endsWith('.json'))
-      .sort()
-      .map(readManifest);
+  /** The operator's manifests, in the models folder, come first and replace ours of the same id. */
+  constructor(settings?: Pick<Settings, 'modelsDirectory' | 'prices' | 'modelAliases'>) {
+    const { prices = new Map<string, number>(), modelAliases = new Map<string, string>() } = settings ?? {};
+    this.aliases = modelAliases;
+    const own = settings ? manifestsIn(settings.modelsDirectory) : [];
+    const manifests = [...own, ...manifestsIn(SHIPPED).filter(({ id }) => !own.some((other) => other.id === id))];
     this.aids = manifests.filter((model): model is Aid => !isSpeechModel(model));
     this.models = manifests
       .filter(isSpeechModel)
       .map((model) => ({ ...model, pricePerMinute: prices.get(model.id) ?? model.pricePerMinute }));
     this.requireKnown('SYRINX_PRICES', prices.keys());
-    this.requireKnown('SYRINX_MODEL_ALIASES', aliases.values());
+    this.requireKnown('SYRINX_MODEL_ALIASES', modelAliases.values());
   }
 
   get all(): (Manifest | Aid)[] {

@@ -34,7 +34,7 @@ export class Runtime {
     readonly settings: Settings,
     readonly options: RuntimeOptions = {},
   ) {
-    this.catalogue = new Catalogue(settings.prices, settings.modelAliases);
+    this.catalogue = new Catalogue(settings);
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
@@ -67,6 +67,13 @@ export class Runtime {
   /** Whether a request could use the model now, or after a download that this runtime would make for it. */
   async has(model: Installable): Promise<boolean> {
     return this.instances.has(model.id) || this.pullsOnDemand(model) || this.library.isInstalled(model);
+  }
+
+  /** The models that a request may name and expect an answer. */
+  async offered(): Promise<Manifest[]> {
+    const { models } = this.catalogue;
+    const usable = await Promise.all(models.map(async (model) => model.default || this.has(model)));
+    return models.filter((_, index) => usable[index]);
   }
 
   /** Makes a model's cache folder, and says where the engine finds the model. */

@@ -1,7 +1,7 @@
 import { planChunks } from '../audio/chunks.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
+import { extentOf, runsOf, totalLength } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
-import { extentOf, runsOf, totalLength } from './spans.js';
 
 export interface ChunkPlan {
   seconds: number;

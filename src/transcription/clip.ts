@@ -1,7 +1,6 @@
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { samplesOf } from '../speakers/spans.js';
+import { samplesOf, shifted, within } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
-import { shifted, within } from './spans.js';
 
 export type SpeechFinder = (samples: Float32Array) => Promise<Span[] | undefined>;
 

@@ -1,7 +1,7 @@
 import type { JobOptions } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
-import { lengthOf } from '../speakers/spans.js';
+import { extentOf, gapsBetween, lengthOf, shifted, totalLength, within } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
 import type { Runtime } from '../speech/runtime.js';
 import { inOneScript } from './chinese.js';
@@ -9,7 +9,6 @@ import type { Clip } from './clip.js';
 import { mainLanguage } from './languages.js';
 import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listener.js';
 import { hearWithParakeet } from './parakeet.js';
-import { extentOf, gapsBetween, shifted, totalLength, within } from './spans.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
 import { confidenceOf, textOf } from './words.js';

@@ -1,6 +1,6 @@
 import { quote, ServiceError } from '../errors.js';
+import { totalLength } from '../speakers/spans.js';
 import { parseLanguageTag } from '../speech/language-tag.js';
-import { totalLength } from './spans.js';
 import type { Passage } from './types.js';
 
 export interface LanguageHint {

@@ -1,8 +1,8 @@
+import { totalLength } from '../speakers/spans.js';
 import type { Clip } from './clip.js';
 import { languageDetectorFor } from './language-detector.js';
 import { isBrief, scriptOf } from './languages.js';
 import { attempt, type Listener, whispersOf } from './listener.js';
-import { totalLength } from './spans.js';
 import { hearWithWhisper, identifyLanguage, NOTHING, type Take } from './whisper.js';
 import { fitToSpeech, surenessOf, textOf, wordsOf } from './words.js';
 
@@ -37,7 +37,10 @@ async function askWhisper(listener: Listener, clip: Clip, first: ScoredTake): Pr
   const [quickest, best] = [whispers[0], whispers.at(-1)];
   if (!quickest || !best) return first;
   const unconfirmed = first.sureness >= ABOVE_NOISE ? first : NOTHING;
-  const language = await identifyLanguage(listener, clip, quickest, { common: model.languages, written: first.language });
+  const language = await identifyLanguage(listener, clip, quickest, {
+    common: model.languages,
+    written: first.language,
+  });
   if (!language) return unconfirmed;
 
   if (first.words.length > 0 && model.languages.includes(language)) {

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { DecodedAudio } from '../audio/decoder.js';
 import { denoise } from '../denoise/denoise.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { lengthOf } from '../speakers/spans.js';
+import { lengthOf, totalLength, within } from '../speakers/spans.js';
 import { findTurns } from '../speakers/turns.js';
 import type { Span, Turn } from '../speakers/types.js';
 import { chunksOf } from './chunks.js';
@@ -10,7 +10,6 @@ import { hearClip, languageOf, polish, shiftedPassages } from './hear.js';
 import { isBrief, mainLanguage } from './languages.js';
 import { clipOf, type Listener, speechIn, withAid } from './listener.js';
 import { labelSpeakers, segmentsOf } from './segments.js';
-import { totalLength, within } from './spans.js';
 import type { Feature, Passage, Segment } from './types.js';
 
 const LONGEST_UNCUT_SECONDS = 30;

@@ -1,5 +1,5 @@
+import { extentOf, overlapOf, runsOf } from '../speakers/spans.js';
 import type { Turn } from '../speakers/types.js';
-import { extentOf, overlapOf, runsOf } from './spans.js';
 import type { Passage, Segment, Word } from './types.js';
 import { confidenceOf, textOf } from './words.js';
 

@@ -1,7 +1,6 @@
-import { lengthOf } from '../speakers/spans.js';
+import { extentOf, lengthOf } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
 import { CLAUSE_END } from './segments.js';
-import { extentOf } from './spans.js';
 import type { Transcript, Word } from './types.js';
 import { textOf } from './words.js';
 

@@ -1,9 +1,9 @@
 import type { Guidance } from '../engine/types.js';
 import type { Manifest } from '../models/manifest.js';
+import { extentOf, shifted, totalLength } from '../speakers/spans.js';
 import type { Clip } from './clip.js';
 import { oddsOf, type Suspects } from './languages.js';
 import type { Listener } from './listener.js';
-import { extentOf, shifted, totalLength } from './spans.js';
 import type { Passage } from './types.js';
 import { fitToSpeech, surenessOf, wordsOf } from './words.js';
 

@@ -1,6 +1,6 @@
 import type { Token } from '../engine/types.js';
+import { extentOf, overlapOf, runsOf } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
-import { extentOf, overlapOf, runsOf } from './spans.js';
 import type { Word } from './types.js';
 
 const UNSPACED =

@@ -87,7 +87,9 @@ test.serial(
       { id: 'kokoro-82m-v1', object: 'model', task: 'tts', default: true, unit: 'audio minute' },
       { id: 'parakeet-0.6b-v3', object: 'model', task: 'stt', default: true, unit: 'audio minute' },
     ]);
-    t.true(data.every((model) => Number.isInteger(model.created) && model.name && model.best_for && model.price > 0));
+    t.true(data.every((model) => Number.isInteger(model.created) && model.name && model.best_for));
+    const isPriced = ({ id, price }) => (['piper-v1', 'whisper-small-v1'].includes(id) ? price === 'Free' : price > 0);
+    t.true(data.every(isPriced));
   },
 );
 

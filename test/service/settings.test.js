@@ -82,7 +82,7 @@ test("a file's folders are relative to it, and ~ is the home folder", (t) => {
 });
 
 test('a price for an unknown model is refused', (t) => {
-  t.throws(() => new Catalogue(readSettings({ SYRINX_PRICES: 'kokoro=1' }).prices), {
+  t.throws(() => new Catalogue(readSettings({ SYRINX_PRICES: 'kokoro=1' })), {
     message: /SYRINX_PRICES.*"kokoro"/,
   });
 });

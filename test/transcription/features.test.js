@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ava from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
@@ -6,7 +6,7 @@ import { filesOf } from '../../dist/models/manifest.js';
 import { readSettings } from '../../dist/settings.js';
 import { audioFile, ffmpeg, hiss, joined, overlaid, RATE, samplesOf, silence } from '../support/audio.js';
 import { corpusFiles, hasCorpus } from '../support/corpus.js';
-import { Service, succeeded, syrinx, temporaryFolder } from '../support/service.js';
+import { Service, succeeded, syrinx, temporaryFolder, until } from '../support/service.js';
 import { loneWord, overThePhone } from '../support/telephone.js';
 import { wordsOf } from '../support/words.js';
 
@@ -119,6 +119,25 @@ test('a feature whose model is damaged is skipped with a warning, and the others
   t.like(all.segments, [{ text: QUESTION, speaker: null, language: 'en' }]);
   const one = await damaged.hear(questionFile, { diarize: 'true' });
   t.like(one, { text: QUESTION, segments: undefined, warnings: [{ features: ['diarize'] }] });
+});
+
+test("another size of Whisper runs from the operator's manifest, and only installed models are listed", async (t) => {
+  const [real, folder] = [readSettings().modelsDirectory, temporaryFolder()];
+  for (const { id, install } of new Catalogue().all)
+    if (install !== 'request') symlinkSync(join(real, id), join(folder, id));
+  copyFileSync(new URL('whisper-tiny.json', import.meta.url), join(folder, 'whisper-tiny.json'));
+  const own = await Service.start({ SYRINX_MODELS_DIR: folder });
+  t.teardown(() => own.stop());
+  const isListed = async () =>
+    (await (await own.fetch('/v1/models')).json()).data.some(({ id }) => id === 'whisper-tiny');
+  t.false(await isListed());
+  const refusal = await own.stt(questionFile, { model: 'whisper-tiny' });
+  t.is(refusal.status, 503);
+  t.regex((await refusal.json()).error.message, /syrinx models pull whisper-tiny/);
+
+  t.like(await syrinx(['models', 'pull', 'whisper-tiny'], { settings: { SYRINX_MODELS_DIR: folder } }), { status: 0 });
+  await until(isListed);
+  t.like(await own.hear(questionFile, { model: 'whisper-tiny' }), { text: QUESTION, language: 'en' });
 });
 
 test('the command line writes a file for each recording, and goes on past a bad one', async (t) => {

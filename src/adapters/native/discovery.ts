@@ -42,6 +42,6 @@ export function describeModel(model: Manifest) {
 export const discoveryRoutes = [
   discoveryRoute(
     { id: 'listModels', summary: 'List the models', method: 'GET', path: '/v1/models', reply: listOf(modelSchema) },
-    ({ runtime }) => ({ object: 'list', data: runtime.catalogue.models.map(describeModel) }),
+    async ({ runtime }) => ({ object: 'list', data: (await runtime.offered()).map(describeModel) }),
   ),
 ];

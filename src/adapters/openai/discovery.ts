@@ -54,8 +54,8 @@ export const openAiDiscoveryRoutes: Route[] = [
     path: '/v1/audio/models',
     isOpen: true,
     reply: z.object({ models: z.array(z.object({ id: z.string() })) }),
-    serve(ctx, { runtime }) {
-      ctx.body = { models: runtime.catalogue.models.filter(({ task }) => task === 'tts').map(({ id }) => ({ id })) };
+    async serve(ctx, { runtime }) {
+      ctx.body = { models: (await runtime.offered()).filter(({ task }) => task === 'tts').map(({ id }) => ({ id })) };
     },
   },
 ];

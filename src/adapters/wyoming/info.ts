@@ -14,9 +14,8 @@ const artifact = (name: string, description: string, credit = 'Syrinx') => ({
 
 /** Those that are installed, with the default first. */
 async function recognitionModels(runtime: Runtime): Promise<Manifest[]> {
-  const models = runtime.catalogue.models.filter(({ task }) => task === 'stt');
-  const installed = await Promise.all(models.map((model) => runtime.has(model)));
-  return models.filter((_, index) => installed[index]).sort((a, b) => Number(b.default) - Number(a.default));
+  const models = (await runtime.offered()).filter(({ task }) => task === 'stt');
+  return models.sort((a, b) => Number(b.default) - Number(a.default));
 }
 
 export async function readyVoices(runtime: Runtime, { organisationId }: Caller) {
