@@ -18,7 +18,7 @@ const FULL = {
   kills: 50,
   sentences: 20,
   everyNthClip: 1,
-  conversations: [8, 16, 24, 32],
+  conversations: [10, 14, 18],
 };
 const QUICK = {
   paragraphCharacters: 250,
