@@ -115,7 +115,7 @@ test.serial('each speaker of a voice sounds different, and no other is accepted'
   t.deepEqual(await say(pair, GREETING), original);
   t.notDeepEqual(await say(pair, GREETING, { voice: '1' }), original);
   for (const voice of ['2', '-1', '', '0x'])
-    t.throws(() => start(pair, GREETING, { voice }), { message: /no speaker/ });
+    await t.throwsAsync(say(pair, GREETING, { voice }), { message: /no speaker/ });
 });
 
 test.serial('a phoneme may stand for another, and several for one token', async (t) => {
@@ -131,7 +131,7 @@ test.serial('a sentence under way outlasts the unloading of its voice', async (t
   const synthesis = start(passing, FOX);
   passing.unload();
   t.deepEqual(await wholeOf(synthesis), await say(plain, FOX));
-  t.throws(() => start(passing, FOX), { message: /no such model/ });
+  await t.throwsAsync(say(passing, FOX), { message: /no such model/ });
 });
 
 test.serial('files that are not a voice are refused with the cause', async (t) => {
@@ -146,5 +146,5 @@ test.serial('files that are not a voice are refused with the cause', async (t) =
     [{ changes: { phoneme_id_map: { ...map, a: [256] } } }, /another voice's/],
   ];
   for (const [variant, message] of cases) await t.throwsAsync(load(variant), { message });
-  t.throws(() => start(plain, 'a'.repeat(plain.maxPhonemes + 1)), { message: /400 phonemes/ });
+  await t.throwsAsync(say(plain, 'a'.repeat(plain.maxPhonemes + 1)), { message: /400 phonemes/ });
 });

@@ -6,7 +6,7 @@ import { configOf, installedPath, LJSPEECH, placeVoice, withTwoSpeakers } from '
 import { Service, syrinx, temporaryFolder } from '../support/service.js';
 import { wordsOf } from '../support/words.js';
 
-const SENTENCE = 'The morning train leaves the station at dawn.';
+const SENTENCE = 'The morning train leaves the station before breakfast.';
 const folder = temporaryFolder();
 let service;
 let owner;
