@@ -69,7 +69,7 @@ Spelling Alphabet::spell(std::span<const int> phonemes) const {
     const int begin = static_cast<int>(spelling.tokens.size());
     append(spelling.tokens, own);
     append(spelling.tokens, blank);
-    return spelling.sounds.emplace_back(Span{begin, static_cast<int>(spelling.tokens.size())});
+    return Span{begin, static_cast<int>(spelling.tokens.size())};
   };
   add(opening_, blank_);
   while (!phonemes.empty()) {

@@ -14,9 +14,8 @@ namespace syrinx::piper {
 // What the network reads for an utterance.
 struct Spelling {
   std::vector<int> tokens;
-  // The tokens of each sound, which are its own and the blank after them.
-  std::vector<Span> sounds;
-  // Where each phoneme starts and the last one ends, in tokens. Those of one sound share it evenly.
+  // Where each phoneme starts and the last one ends, in tokens. A sound includes the blank after it, and its phonemes
+  // share it evenly.
   std::vector<double> starts;
 };
 

@@ -89,15 +89,12 @@ std::vector<float> DurationPredictor::predict(const Tensor& hidden, const Tensor
   return steering;
 }
 
-std::vector<int> framesAt(float speed, std::span<const float> lengths, std::span<const Span> sounds) {
+std::vector<int> framesOf(std::span<const float> lengths, double stretch) {
   std::vector<int> frames;
   double owed = 0;
-  for (const Span sound : sounds) {
-    for (int token = sound.begin; token < sound.end; ++token) {
-      owed += std::ceil(std::fmin(lengths[token], kLongestToken)) / speed;
-      const bool blank = token > sound.begin && token == sound.end - 1;
-      owed -= frames.emplace_back(std::max<int>(blank ? 0 : 1, std::lround(owed)));
-    }
+  for (const float length : lengths) {
+    owed += std::fmax(1, std::ceil(std::fmin(length, kLongestToken))) * stretch;
+    owed -= frames.emplace_back(std::lround(owed));
   }
   return frames;
 }

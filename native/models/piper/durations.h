@@ -36,9 +36,7 @@ class DurationPredictor {
   float centre_, scale_;
 };
 
-// Whole frames for each token, at a tempo. Rounding each token up, as the model does, would hardly shorten the many
-// that last a frame or two. So the lengths at normal tempo are scaled, with each remainder carried over: a blank may
-// vanish, but no sound.
-std::vector<int> framesAt(float speed, std::span<const float> lengths, std::span<const Span> sounds);
+// Whole frames for each token: rounded up as the model does, then stretched with each remainder carried over.
+std::vector<int> framesOf(std::span<const float> lengths, double stretch);
 
 }  // namespace syrinx::piper

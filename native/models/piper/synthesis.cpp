@@ -20,7 +20,8 @@ Synthesis::Synthesis(const Voice& voice, Spelling spelling, Tensor speaker, floa
       ops_(voice.ops),
       spelling_(std::move(spelling)),
       speaker_(std::move(speaker)),
-      speed_(speed),
+      stretch_(std::max(1.0, 1.0 / speed)),
+      haste_(std::max(1.f, speed)),
       resampled_(voice.resampler) {}
 
 void Synthesis::step(std::span<Task* const>) {
@@ -44,7 +45,7 @@ void Synthesis::plan() {
   const Encoder::Encoding encoding = voice_.encoder.encode(spelling_.tokens);
   std::vector<float> lengths = voice_.durations.predict(encoding.hidden, speaker_, noise);
   for (float& length : lengths) length *= voice_.config.lengthScale;
-  const std::vector<int> frames = framesAt(speed_, lengths, spelling_.sounds);
+  const std::vector<int> frames = framesOf(lengths, stretch_);
   time(frames);
 
   std::vector<int> tokens, draws;
@@ -59,7 +60,7 @@ void Synthesis::plan() {
 void Synthesis::time(const std::vector<int>& frames) {
   std::vector<int> before(frames.size());
   std::exclusive_scan(frames.begin(), frames.end(), before.begin(), 0);
-  const double frameSeconds = static_cast<double>(voice_.vocoder.samplesPerFrame()) / voice_.config.sampleRate;
+  const double frameSeconds = voice_.vocoder.samplesPerFrame() / haste_ / voice_.config.sampleRate;
   for (const double start : spelling_.starts) {
     const int token = static_cast<int>(start);
     timing_.push_back(static_cast<float>((before[token] + (start - token) * frames[token]) * frameSeconds));
@@ -69,7 +70,9 @@ void Synthesis::time(const std::vector<int>& frames) {
 void Synthesis::advanceFlow() {
   voice_.flow.apply(couplings_++, latents_, speaker_);
   if (couplings_ < Flow::kCouplings) return;
-  frames_ = voice_.vocoder.begin(ops_.joinChannels({latents_[0], latents_[1]}), speaker_);
+  std::vector<int> kept;
+  while (kept.size() * haste_ < latents_[0].rows()) kept.push_back(static_cast<int>(kept.size() * haste_));
+  frames_ = voice_.vocoder.begin(ops_.gather(ops_.joinChannels({latents_[0], latents_[1]}), kept), speaker_);
   latents_ = {};
 }
 

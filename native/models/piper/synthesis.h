@@ -27,7 +27,9 @@ class Synthesis final : public Task {
   Ops& ops_;
   const Spelling spelling_;
   const Tensor speaker_;
-  const float speed_;
+  // Slow speech has longer tokens. Fast speech is planned at normal tempo and loses frames after the flow, since most
+  // tokens last only a frame or two, and the flow slurs any that are shorter than those it was trained on.
+  const double stretch_, haste_;
   Flow::Halves latents_;
   int couplings_ = 0;
   Tensor frames_;
