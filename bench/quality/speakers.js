@@ -12,13 +12,8 @@ import { Service } from '../../test/support/service.js';
 
 const [folder, ...wanted] = process.argv.slice(2);
 const service = await Service.start();
+const FEATURES = ['plain', 'diarize', 'denoise'];
 const hear = (bytes, fields) => service.hear(bytes, { name: 'audio.flac', ...fields });
-
-async function timed(bytes, fields) {
-  const start = performance.now();
-  const { segments } = await hear(bytes, fields);
-  return { seconds: (performance.now() - start) / 1000, segments };
-}
 
 async function* readers(layouts) {
   for (const layout of layouts) {
@@ -31,23 +26,26 @@ async function* readers(layouts) {
 const oneToSix = (layout) =>
   [1, 2].flatMap((round) => [1, 2, 3, 4, 5, 6].map((readers) => ({ ...layout, readers, seed: 100 * round + readers })));
 
-async function* speed(lengths, features) {
-  const { samples: opening } = await readersInTurn({ readers: 2, seconds: 12, seed: 1 });
-  await hear(await audioFile(opening, 'flac'), { diarize: true, denoise: true });
-  for (const length of lengths) {
-    const { samples, turns } = await readersInTurn({ readers: 6, seconds: length, seed: 1 });
-    const bytes = await audioFile(samples.subarray(0, length * RATE), 'flac');
-    const runs = { plain: [], ...Object.fromEntries(features.map((feature) => [feature, []])) };
-    for (let round = 0; round < (length > 60 ? 1 : 5); round++) {
-      for (const [name, results] of Object.entries(runs)) results.push(await timed(bytes, { [name]: true }));
+/** The best of some rounds, each of which sends the files one by one. */
+async function timed(name, files, rounds) {
+  const warmUp = readFileSync(clipsOf('noise', 'clean-speech')[0].url);
+  await hear(warmUp, { diarize: true, denoise: true });
+  const times = {};
+  let segments;
+  for (let round = 0; round < rounds; round++) {
+    for (const feature of FEATURES) {
+      const start = performance.now();
+      for (const bytes of files) segments = (await hear(bytes, { [feature]: true })).segments ?? segments;
+      times[feature] = Math.min(times[feature] ?? Infinity, (performance.now() - start) / 1000);
     }
-    const times = Object.entries(runs).map(([name, results]) => [
-      name,
-      Math.min(...results.map(({ seconds }) => seconds)),
-    ]);
-    const heard = turns.filter(({ start }) => start < length - 1);
-    yield { length, times: Object.fromEntries(times), turns: heard, segments: runs.diarize?.[0].segments };
   }
+  return { name, times, segments };
+}
+
+async function timedReaders(seconds, rounds) {
+  const { samples, turns } = await readersInTurn({ readers: 6, seconds: seconds * 0.97, seed: 1 });
+  const file = await audioFile(samples.subarray(0, seconds * RATE), 'flac');
+  return { turns, ...(await timed(`${Math.min(samples.length / RATE, seconds).toFixed(0)} s`, [file], rounds)) };
 }
 
 const PARTS = {
@@ -91,8 +89,16 @@ const PARTS = {
       }
     }
   },
-  speed: () => speed([5, 30, 180], ['diarize', 'denoise']),
-  'speed-long': () => speed([1800], ['diarize']),
+  async *speed() {
+    const clips = clipsOf('noise', 'clean-speech');
+    const filesOf = (some) => some.map(({ url }) => readFileSync(url));
+    yield timed('clips of 2 s', filesOf(clips.filter(({ seconds }) => seconds < 3)), 5);
+    yield timed('clips of 5 to 10 s', filesOf(clips.filter(({ seconds }) => seconds > 5)), 2);
+    yield timedReaders(180, 2);
+  },
+  async *'speed-long'() {
+    yield timedReaders(1800, 1);
+  },
 };
 
 const results = {};

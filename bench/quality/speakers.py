@@ -67,8 +67,9 @@ def score_speed(items: list) -> None:
     for item in items:
         plain = item["times"].pop("plain")
         added = ", ".join(f"{name} {seconds:.3f} s ({seconds / plain - 1:+.0%})" for name, seconds in item["times"].items())
-        speakers = f"{count(item['segments'])} speakers for {count(item['turns'])}"
-        print(f"  {item['length']} s: plain {plain:.3f} s, {added}; {speakers}")
+        print(f"  {item['name']}: plain {plain:.3f} s, {added}")
+        if "turns" in item:
+            score_turns([item])
 
 
 SCORERS = {"pesq": score_pesq, "words": score_words, "speed": score_speed, "speed-long": score_speed}

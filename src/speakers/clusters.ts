@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import type { Piece } from './pieces.js';
+import { type Piece, TRUSTED_SECONDS } from './pieces.js';
 import { lengthOf } from './spans.js';
 import { addTo, dot, toUnitLength } from './vectors.js';
 
@@ -19,13 +19,14 @@ const SAME_VOICE = 0.33;
 const SURELY_SAME = 0.5;
 /** That threshold suits voices whose own pieces score about 0.55. Clearer ones must match in the same proportion. */
 const SHARE_OF_COHERENCE = 0.6;
-/** A few pieces measure similarity poorly. So until they last BRIEF_SECONDS, they must be this unlike every voice. */
-const SURELY_OTHER = 0.2;
-const BRIEF_SECONDS = 3;
-/** The longer people talk, the more coughs and laughs they leave. A brief voice must have this share of the speech. */
+/**
+ * A voice that says little may be a cough, a laugh or an aside of someone else's, and the longer people talk, the more
+ * of those there are. So it needs both these seconds and this share of the speech, or one of them and to be this unlike
+ * every other voice.
+ */
+const LEAST_SECONDS = 3;
 const LEAST_SHARE = 0.01;
-/** A shorter piece says too little to found a voice. */
-const TRUSTED_SECONDS = 1;
+const SURELY_OTHER = 0.2;
 /** Pieces are added this many at a time, so the work grows with their number and not with its square. */
 const BATCH = 32;
 
@@ -49,7 +50,7 @@ function heardApart(a: Cluster, b: Cluster): boolean {
 /** Voices that share a telephone line or a room sound alike to the embedder, so in doubt the segmenter has a veto. */
 function mayMerge(a: Cluster, b: Cluster, similarity: number): boolean {
   if (similarity > SURELY_SAME) return true;
-  return similarity > SHARE_OF_COHERENCE * Math.sqrt(coherence(a) * coherence(b)) && !heardApart(a, b);
+  return similarity > SHARE_OF_COHERENCE * Math.min(coherence(a), coherence(b)) && !heardApart(a, b);
 }
 
 function nearest(cluster: Cluster, others: Iterable<Cluster>, threshold: number) {
@@ -93,7 +94,7 @@ export async function findVoices(pieces: Piece[]): Promise<Float32Array[]> {
     const sum = piece.embedding?.map((value) => value * seconds);
     return sum && seconds >= TRUSTED_SECONDS ? [{ pieces: new Set([piece]), sum, seconds, squares: seconds ** 2 }] : [];
   });
-  const leastSeconds = LEAST_SHARE * seeds.reduce((sum, { seconds }) => sum + seconds, 0);
+  const minimums = [LEAST_SECONDS, LEAST_SHARE * seeds.reduce((sum, { seconds }) => sum + seconds, 0)];
   let clusters: Cluster[] = [];
   for (let first = 0; first < seeds.length; first += BATCH) {
     clusters = await agglomerate([...clusters, ...seeds.slice(first, first + BATCH)], SURELY_SAME);
@@ -102,9 +103,8 @@ export async function findVoices(pieces: Piece[]): Promise<Float32Array[]> {
 
   const voices: Cluster[] = [];
   for (const cluster of clusters.sort((a, b) => b.seconds - a.seconds)) {
-    const standsOut =
-      cluster.seconds >= leastSeconds && voices.every((voice) => linkage(cluster, voice) < SURELY_OTHER);
-    if (standsOut || cluster.seconds >= BRIEF_SECONDS) voices.push(cluster);
+    const standsOut = voices.every((voice) => linkage(cluster, voice) < SURELY_OTHER);
+    if (cluster.seconds >= (standsOut ? Math.min(...minimums) : Math.max(...minimums))) voices.push(cluster);
   }
   return voices.map(({ sum }) => toUnitLength(sum));
 }

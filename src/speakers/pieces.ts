@@ -14,15 +14,25 @@ export interface Piece extends Run {
 
 export type Embed = (span: Span) => Promise<Float32Array>;
 
-/** So a run that is divided leaves pieces of 1 to 2 s. */
-const PIECE_SECONDS = 2;
+/** A shorter piece says too little to found a voice. */
+export const TRUSTED_SECONDS = 1;
+/** So a run that is divided leaves pieces that are trusted. */
+const PIECE_SECONDS = 2 * TRUSTED_SECONDS;
+/** A longer pause ends a turn. */
+export const PAUSE_SECONDS = 0.5;
 const SHORTEST_EMBEDDED = 0.3;
 /** Half a window, which is what two windows share. */
 export const REACH_SECONDS = 5;
 
+/** A speaker may change unnoticed in a pause, so one is crossed only for the sake of a run too short to stand alone. */
+function belongTogether(a: Run, b: Run): boolean {
+  if (a.track !== b.track || a.overlapped !== b.overlapped) return false;
+  const needsCompany = Math.min(lengthOf(a), lengthOf(b)) < TRUSTED_SECONDS && b.end - a.start <= PIECE_SECONDS;
+  return needsCompany || gapBetween(a, b) <= SHORTEST_SECONDS;
+}
+
 export async function cutIntoPieces(runs: Run[], embed: Embed): Promise<Piece[]> {
-  const alike = (a: Run, b: Run) => a.track === b.track && a.overlapped === b.overlapped;
-  const parts = bridge(runs, SHORTEST_SECONDS, alike).flatMap((run) => divide(run, PIECE_SECONDS));
+  const parts = bridge(runs, PAUSE_SECONDS, belongTogether).flatMap((run) => divide(run, PIECE_SECONDS));
   let recent: Piece[] = [];
   const toPiece = async (part: Run): Promise<Piece> => {
     const piece: Piece = { ...part, neighbours: recent.filter((other) => gapBetween(other, part) < REACH_SECONDS) };

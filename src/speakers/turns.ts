@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import type { JobOptions } from '../engine/types.js';
 import { findRuns, JOBS_AT_ONCE, type Run } from './activity.js';
 import { findVoices } from './clusters.js';
-import { cutIntoPieces, type Embed, type Piece, REACH_SECONDS } from './pieces.js';
+import { cutIntoPieces, type Embed, PAUSE_SECONDS, type Piece, REACH_SECONDS } from './pieces.js';
 import { bridge, divide, gapBetween, lengthOf, samplesOf } from './spans.js';
 import type { SpeakerModels, Turn } from './types.js';
 import { addTo, dot } from './vectors.js';
@@ -16,8 +16,6 @@ interface Labelled extends Run {
 const WINDOW_OVERLAP = 0.5;
 /** All of a piece's neighbours together count for this much of its own speech. */
 const CONTEXT_SECONDS = 1;
-/** A longer pause ends a turn. */
-const PAUSE_SECONDS = 0.5;
 /** Two rounds of halving place a change of speaker to within about a word. */
 const HALVINGS = 2;
 const SHORTEST_HALVED = 0.9;
