@@ -11,7 +11,10 @@ const BEYOND_PARAKEET = ['hi', ...BY_CHARACTER];
 
 const WITH_SENTENCES = readdirSync(new URL('languages', import.meta.url)).map((name) => name.replace('.txt', ''));
 
-const sentencesIn = (language) => readFileSync(new URL(`languages/${language}.txt`, import.meta.url), 'utf8').trim().split('\n');
+const sentencesIn = (language) =>
+  readFileSync(new URL(`languages/${language}.txt`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
 
 function unitsOf(text, language) {
   const words = wordsOf(text.normalize('NFKC').replaceAll('’', "'"));
@@ -53,12 +56,14 @@ export async function* languages({ service, sizes }) {
     const model = BEYOND_PARAKEET.includes(language) ? whisper : 'parakeet-0.6b-v3';
     let [errors, units] = [0, 0];
     for (const group of joinUpTo(model === whisper ? CLIP_SECONDS : 0, clips)) {
-      const { bytes } = await encodeFile(group.map(({ audio }) => audio), 'wav');
+      const { bytes } = await encodeFile(
+        group.map(({ audio }) => audio),
+        'wav',
+      );
       const heard = await service.hear(bytes, { model, language: tag });
       const said = unitsOf(group.map(({ text }) => text).join(' '), language);
       errors += wordErrors(said, unitsOf(heard.text, language));
       units += said.length;
-      if (process.env.SHOW && wordErrors(said, unitsOf(heard.text, language))) console.log('     ', heard.text);
     }
     const unit = BY_CHARACTER.includes(language) ? 'character' : 'word';
     yield [`${tag} ${id}, ${model}`, { [`${unit}_error_percent`]: (100 * errors) / units, [`${unit}s`]: units }];

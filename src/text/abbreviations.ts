@@ -70,5 +70,5 @@ export function isInnerDot(before: string, next: string, language: string): bool
   const word = /(?<![\p{L}\p{M}'.°/])\p{L}[\p{L}\p{M}.]*$/u.exec(before)?.[0] ?? '';
   if (!/^en\b/.test(language)) return isOtherDot(word, before, next, language);
   // A letter that ends a figure, as in "$5M" or "4B", is no initial.
-  return word !== '' && !/\d\p{L}$/u.test(before) && isEnglishDot(word, before, next);
+  return word !== '' && !/\d(?:\p{L}| [glms])$/u.test(before) && isEnglishDot(word, before, next);
 }

@@ -12,8 +12,8 @@ const COMPATIBILITY_FORMS =
 const OTHER_DIGITS = /[٠-٩۰-۹๐-๙]|([०-९০-৯੦-੯૦-૯௦-௯౦-౯೦-೯൦-൯])/g;
 
 const FORMS: Rule[] = [
-  // eslint-disable-next-line no-control-regex
   [
+    // eslint-disable-next-line no-control-regex
     /\x1B(?:\[[\d;?]{0,40}[A-Za-z]|\][^\x07\x1B]{0,2000}(?:\x07|\x1B\\))/g,
     ({ text }) => stripVTControlCharacters(text),
   ],

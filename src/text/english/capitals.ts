@@ -58,7 +58,8 @@ function sayCapitals(place: Place, capitals: string, ending: string): string | u
   const word = capitals.toLowerCase();
   const said = SAID.get(capitals);
   if (said !== undefined) return said + ending.toLowerCase();
-  const isContraction = /^'(?!S$)[A-Z]/.test(ending) || (ending === "'S" && (EITHER.has(word) || isPlainWord(word)));
+  const isContraction =
+    /^'(?!S$)[A-Z]/.test(ending) || (ending === "'S" && (word === 'it' || word === 'who' || isPlainWord(word)));
   const isCountry = word === 'us' && /(?:^|\bTHE )$/.test(place.before);
   const isWord =
     isContraction ||

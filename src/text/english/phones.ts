@@ -49,6 +49,7 @@ export const PHONES: Rule[] = [
     anyCase`(?=\d)(?<=\<(?:${CODE})\.?(?: (?:number|no\.?|code|id))?(?: is|:)? (?:number )?)\d{3,20}${END}`,
     ({ text, before, after }) =>
       /(?:status|error|http|response) code\W+$/i.test(before) ||
+      (/^(?:19|20)\d\d$/.test(text) && /(?:account|policy|code) $/i.test(before)) ||
       (text.length < 5 && text.endsWith('0') && isBeforePlural(after))
         ? undefined
         : digits(text),

@@ -65,7 +65,7 @@ export const SHORTENINGS: Rule[] = [
             BEFORE_NUMBER.get(word) ?? (dot && !/^[CP]$/.test(word) ? DOTTED_BEFORE_NUMBER.get(word) : undefined)
           )?.concat(' '),
   ],
-  [/(?<=[a-z]\.? )v\.?(?= [A-Z])/g, 'versus'],
+  [/(?<=[a-z]\.? )v\.?(?= (?:the )?[A-Z])/g, 'versus'],
   [/(?<=[A-Za-z&] )Co\b(?!-)/g, 'Company'],
   [/\bw\/(?!o\b) ?/g, 'with '],
   [/\b([Ee]sp|[Ee]st)\.(?= [a-z$£€])/g, (_, word) => (word.endsWith('p') ? 'especially' : 'estimated')],

@@ -16,7 +16,7 @@ const UNITS = table(`
   kB|KB|kb=kilobyte*, MB|mb=megabyte*, GB|gb=gigabyte*, TB|tb=terabyte*, PB=petabyte*, KiB=kibibyte*, MiB=mebibyte*
   GiB=gibibyte*, TiB=tebibyte*, Mb|Mbit=megabit*, Gb|Gbit=gigabit*, kbit=kilobit*, kbps|Kbps=kilobit* per second
   Mbps=megabit* per second, Gbps=gigabit* per second, bps=basis point*, pp=percentage point*, pt|pts=point*, pcs|pc=piece*
-  bd|br|BR|bdrm=bedroom*, ba|BA=bathroom*, st=stone, ct=count, doz=dozen, pk=pack, gr=gram*, cc=C.C, lm=lumen*, ac=acre*
+  bd|br|BR|bdrm=bedroom*, ba|BA=bathroom*, st=stone, ct=count, doz=dozen, pk=pack, gr=gram*, cc=C.C, lm=lumen*
   mW=milliwatt*, W=watt*, kW=kilowatt*, MW=megawatt*, GW=gigawatt*, Wh=watt hour*, kWh=kilowatt hour*
   MWh=megawatt hour*, GWh=gigawatt hour*, TWh=terawatt hour*, mV=millivolt*, V=volt*, kV=kilovolt*, mA=milliamp*, A=amp*
   mAh=milliamp hour*, Ah=amp hour*, Ω=ohm*, kΩ=kilohm*, μF=microfarad*, J=joule*, kJ=kilojoule*, cal=calorie*
@@ -126,7 +126,7 @@ export const UNIT_RULES: Rule[] = [
         symbol.length < 3
       )
         return undefined;
-      if (/\b(?:day|hour|week|month|minute)$/.test(before) && !/\d|per /.test(before)) return undefined;
+      if (/\b(?:day|hour|week|month|minute|item|page)$/.test(before) && !/\d|per /.test(before)) return undefined;
       const name = nameOf(symbol, true);
       return symbol === 's' && power
         ? ` per ${name} squared`
@@ -140,6 +140,7 @@ export const UNIT_RULES: Rule[] = [
 
 /** Units that mean the same with no number before them, as in the head of a column. */
 export const BARE_UNITS: Rule[] = [
+  [/\bkm\/h\b/g, 'kilometers per hour'],
   [
     /°[CF]\b|\b(?:kg|km|cm|mm|mg|lbs|mph|kWh|[kMG]Hz|hrs|mins)\b(?<![-']mm)/g,
     ({ text, before }) => (text === 'mm' && !/(?:in |\()$/.test(before) ? undefined : ` ${nameOf(text, false)}`),

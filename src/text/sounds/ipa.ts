@@ -9,7 +9,7 @@ export function asEspeakWrites(ipa: string): string {
     .replace(/['’]/g, 'ˈ')
     .replaceAll(':', 'ː')
     .replaceAll('g', 'ɡ')
-    .replace(/[\p{P}^\u0361\u035C\u032F]/gu, '')
+    .replace(/[\p{P}^]|\u0361|\u035C|\u032F/gu, '')
     .replace(/\s+/g, ' ')
     .trim()
     .replace(STRESS_BEFORE_ONSET, '$2$1')
