@@ -6,7 +6,7 @@ import { MEGABYTE } from '../settings.js';
 import { MalformedBodyError } from './body.js';
 import { Connection, type Ending, type Wire } from './connection.js';
 import type { Context, Services } from './context.js';
-import type { Request } from './listener.js';
+import { Request } from './listener.js';
 
 /** Half a minute of 24 kHz audio in base64. Parsing it holds the event loop for about 2 ms. */
 export const MAX_MESSAGE_BYTES = 2 * MEGABYTE;
@@ -27,7 +27,7 @@ export function parseFrame(frame: Frame): unknown {
 }
 
 export function requireUpgrade(ctx: Context): void {
-  if ((ctx.req as Request).upgrade) return;
+  if (ctx.req instanceof Request && ctx.req.upgrade) return;
   ctx.set('Upgrade', 'websocket');
   throw new ServiceError('validation_error', 'This route is a WebSocket.', { status: 426 });
 }
@@ -44,7 +44,8 @@ function shakeHands(ctx: Context): WebSocket {
     // A browser offers its key as a subprotocol, which must not be sent back.
     handleProtocols: (offered) => offered.has('realtime') && 'realtime',
   });
-  let outcome: WebSocket | Error = new DOMException('The client left.', 'AbortError');
+  // With no verifier, ws calls back at once, or not at all if the client has gone.
+  let outcome = new DOMException('The client left.', 'AbortError') as WebSocket | Error;
   server.on('headers', (lines) => {
     for (const [name, value] of Object.entries(ctx.res.getHeaders())) lines.push(`${name}: ${String(value)}`);
   });
