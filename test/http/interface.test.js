@@ -145,7 +145,7 @@ test.serial('2.1, 4.1: a bad value gets 400 in the envelope, streamed or not', a
     [{ speed: 0 }, /speed/],
     [{ output_format: 'opus' }, /wav, mp3/],
     [{ output_format: '' }, /wav, mp3/],
-    [{ language: 'ja' }, /lacks/],
+    [{ language: 'de' }, /lacks/],
     [{ language: 'not a tag' }, /BCP 47/],
   ];
   for (const stream of [false, true]) {
