@@ -19,7 +19,8 @@ RATE = 16_000
 
 
 def babble() -> np.ndarray:
-    script = "import('./test/speakers/support/babble.js').then((m) => process.stdout.write(Buffer.from(m.babble().buffer)))"
+    module = "./test/speakers/support/babble.js"
+    script = f"import('{module}').then((m) => process.stdout.write(Buffer.from(m.babble().buffer)))"
     return np.frombuffer(subprocess.check_output(["node", "-e", script], cwd=ROOT), np.float32)
 
 
@@ -47,7 +48,8 @@ def denoise(checkout: Path, samples: np.ndarray) -> np.ndarray:
     from gtcrn import GTCRN
 
     model = GTCRN().eval()
-    model.load_state_dict(torch.load(checkout / "stream/onnx_models/model_trained_on_dns3.tar", map_location="cpu")["model"])
+    checkpoint = torch.load(checkout / "stream/onnx_models/model_trained_on_dns3.tar", map_location="cpu")
+    model.load_state_dict(checkpoint["model"])
     level = np.sqrt(np.mean(samples**2))
     gain, lead_in = np.clip(level, 0.056, 0.178) / level, 64 * 256
     signal = torch.tensor(gain * np.r_[samples[:lead_in][::-1], samples, np.zeros(-len(samples) % 256)]).float()

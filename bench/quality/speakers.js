@@ -79,7 +79,7 @@ const PARTS = {
   async *words() {
     const sets = [
       ['noise', 'clean-speech'],
-      ['english', 'librispeech-test-clean'],
+      ['english', 'librispeech-test'],
       ['noise', 'noisy-speech'],
     ];
     for (const [corpusFolder, set] of sets) {

@@ -37,7 +37,8 @@ def score_turns(items: list) -> None:
     for item in items:
         everything = Timeline([Segment(0, max(turn["end"] for turn in item["turns"] + item["segments"]))])
         metric(annotation(item["turns"]), annotation(item["segments"]), uem=everything)
-    shares = ", ".join(f"{kind} {metric[kind] / metric['total']:.1%}" for kind in ("missed detection", "false alarm", "confusion"))
+    kinds = "missed detection", "false alarm", "confusion"
+    shares = ", ".join(f"{kind} {metric[kind] / metric['total']:.1%}" for kind in kinds)
     wrong = [item for item in items if count(item["turns"]) != count(item["segments"])]
     print(f"  error {abs(metric):.1%} ({shares}); count exact in {len(items) - len(wrong)} of {len(items)}")
     for item in wrong:
@@ -57,16 +58,17 @@ def score_words(items: list) -> None:
     normalize = EnglishTextNormalizer()
     for name in dict.fromkeys(item["set"] for item in items):
         references, plain, denoised = (
-            [normalize(item[field]) for item in items if item["set"] == name] for field in ("reference", "plain", "denoised")
+            [normalize(item[field]) for item in items if item["set"] == name]
+            for field in ("reference", "plain", "denoised")
         )
-        words = len(" ".join(references).split())
-        print(f"  {name}, {words} words: plain {jiwer.wer(references, plain):.2%}, denoised {jiwer.wer(references, denoised):.2%}")
+        errors = f"plain {jiwer.wer(references, plain):.2%}, denoised {jiwer.wer(references, denoised):.2%}"
+        print(f"  {name}, {len(' '.join(references).split())} words: {errors}")
 
 
 def score_speed(items: list) -> None:
     for item in items:
         plain = item["times"].pop("plain")
-        added = ", ".join(f"{name} {seconds:.3f} s ({seconds / plain - 1:+.0%})" for name, seconds in item["times"].items())
+        added = ", ".join(f"{name} {time:.3f} s ({time / plain - 1:+.0%})" for name, time in item["times"].items())
         print(f"  {item['name']}: plain {plain:.3f} s, {added}")
         if "turns" in item:
             score_turns([item])

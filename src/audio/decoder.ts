@@ -31,7 +31,7 @@ export interface DecodedAudio {
   lostSeconds: number;
   /** The mean square of each 20 ms of the samples. */
   framePowers: Float32Array;
-  /** If asked for, and the file is a call with one party on each channel: each one's samples, without the other's echo. */
+  /** If asked for, and the file is a call with one party on each channel: each one's samples, less any echo. */
   parties?: Float32Array[];
 }
 
