@@ -38,7 +38,10 @@ export async function openStudio(runtime: Runtime, job: JobOptions): Promise<Stu
   const loading = instruments.get(engine) ?? Promise.all([load('acoustics'), load('downsampler')]);
   instruments.set(engine, loading);
   const [meter, downsampler] = await loading;
-  const embedder = await runtime.analyzer('embed').catch((fault: unknown) => void runtime.options.onFault?.(fault));
+  const embedder = await runtime.analyzer('embed').catch((fault: unknown) => {
+    runtime.options.onFault?.(fault);
+    return undefined;
+  });
   return { synthesizer: await runtime.synthesizer(kokoroOf(catalogue)), meter, downsampler, embedder, job };
 }
 
