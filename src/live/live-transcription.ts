@@ -31,7 +31,7 @@ export class LiveTranscription<Message> {
   /** Work on the audio takes turns here, beside the reading of more. */
   private steps = Promise.resolve();
   private timers: NodeJS.Timeout[] = [];
-  private lastAudioAtMs = 0;
+  private quietSinceMs: number | undefined;
   private readonly stop = () => {
     this.isOver = true;
     for (const timer of this.timers) clearTimeout(timer);
@@ -59,12 +59,14 @@ export class LiveTranscription<Message> {
     const rate = bytesPerSecond(this.options.format);
     for (let start = 0; start < bytes.length && !this.isOver; start += rate) {
       const piece = bytes.subarray(start, start + rate);
-      this.watchForQuiet();
+      // A sender that is being held back is not quiet.
+      this.quietSinceMs = undefined;
       await this.guard(async () => (await this.metered()).add(piece.length / rate));
       this.waiting.push(piece);
       this.waitingSeconds += piece.length / rate;
       this.hearIfDue();
       while (this.waitingSeconds >= MAX_WAITING_SECONDS && !(this.isOver as boolean)) await this.steps;
+      this.watchForQuiet();
     }
   }
 
@@ -140,15 +142,15 @@ export class LiveTranscription<Message> {
 
   /** When audio stops coming, what there is gets heard and charged, and later the ticket goes back. */
   private watchForQuiet(): void {
-    this.lastAudioAtMs = performance.now();
+    if (this.isOver) return;
+    this.quietSinceMs = performance.now();
     for (const timer of this.timers) timer.refresh();
     if (this.timers.length > 0) return;
     const after = (quietMs: number, work: () => Promise<void>) =>
       setTimeout(() => {
-        const { lastAudioAtMs } = this;
-        // A sender that is being held back is not quiet.
-        if (this.waitingSeconds >= MAX_WAITING_SECONDS) return;
-        void this.step(() => (lastAudioAtMs === this.lastAudioAtMs ? work() : undefined));
+        const { quietSinceMs } = this;
+        if (quietSinceMs === undefined) return;
+        void this.step(() => (quietSinceMs === this.quietSinceMs ? work() : undefined));
       }, quietMs);
     const { stallSeconds } = this.connection.services.runtime.settings;
     this.timers = [
