@@ -10,8 +10,9 @@ export interface Piece {
 const SHORTEST_CLAUSE = 40;
 
 const AFTER_CLAUSE = /(?<=[.,;:!?—…][”)]{0,3}) /g;
-/** In phonemes: "and", "but", "or", "which", "when", "where", "while" and "because". */
-const BEFORE_CONJUNCTION = / (?=(?:[ˈˌ]?(?:[æa]nd|ɔ[ɹː]+)|b.?ʌt|w.?(?:ɪʧ|ɛn|ɛ[ɹː]|Il)|bɪk.[ʌɒ]z) )/g;
+/** These words, as they are written or in phonemes. */
+const BEFORE_CONJUNCTION =
+  / (?=(?:and|but|or|which|when|where|while|because|[ˈˌ]?(?:[æa]nd|ɔ[ɹː]+)|b.?ʌt|w.?(?:ɪʧ|ɛn|ɛ[ɹː]|Il)|bɪk.[ʌɒ]z) )/g;
 
 /**
  * Cuts a sentence that is longer than is `comfortable` into even pieces: at clause marks, and between words only when
