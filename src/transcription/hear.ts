@@ -11,7 +11,7 @@ import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listen
 import { hearWithParakeet } from './parakeet.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
-import { confidenceOf, textOf } from './words.js';
+import { confidenceOf, stitched, textOf } from './words.js';
 
 /** This much speech without a word means that the model lost its place. */
 const HOLE_SECONDS = 1.5;
@@ -25,7 +25,7 @@ const WORTH_RECOVERING = 0.5;
 export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ words }) => words);
 
 export const shiftedPassages = (passages: Passage[], seconds: number): Passage[] =>
-  passages.map(({ words, language }) => ({ language, words: words.map((word) => shifted(word, seconds)) }));
+  passages.map((passage) => ({ ...passage, words: passage.words.map((word) => shifted(word, seconds)) }));
 
 /** The model for work that the named one cannot do. */
 export async function standIn({ runtime, model, hint, translate }: Omit<Listener, 'job'>): Promise<Manifest> {
@@ -92,7 +92,9 @@ export async function hearClip(listener: Listener, clip: Clip): Promise<Passage[
 
 /** Passages as they are handed out. */
 export const polish = ({ translate }: Listener, passages: Passage[], tag: string | undefined): Promise<Passage[]> =>
-  Promise.all(passages.map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)));
+  Promise.all(
+    stitched(passages).map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)),
+  );
 
 /** A hint is repeated as it was given, unless the speech was plainly in another language. */
 export function languageOf({ hint, translate }: Listener, passages: Passage[]): string {

@@ -4,7 +4,7 @@ import { languageDetectorFor } from './language-detector.js';
 import { isBrief, scriptOf } from './languages.js';
 import { attempt, type Listener, whispersOf } from './listener.js';
 import { hearWithWhisper, identifyLanguage, NOTHING, type Take } from './whisper.js';
-import { fitToSpeech, surenessOf, textOf, wordsOf } from './words.js';
+import { fitToSpeech, surenessOf, textOf, withoutGuessedEnd, wordsOf } from './words.js';
 
 interface ScoredTake extends Take {
   /** The mean probability of its tokens. */
@@ -18,6 +18,8 @@ interface ScoredTake extends Take {
 const SURE = { usualLanguage: 0.8, otherLanguage: 0.9 };
 /** What it makes of noise is less sure than this. */
 const ABOVE_NOISE = 0.6;
+/** Parakeet times a word early, so one that it has really heard seldom begins this near the end. */
+const LATE_SECONDS = 0.45;
 /** Fewer may be made of a cough, and do not show their language. */
 const ENOUGH_WORDS = 4;
 
@@ -25,9 +27,10 @@ async function recognize({ runtime, model, job, terms }: Listener, clip: Clip, l
   const [recognizer, { detect }] = await Promise.all([runtime.recognizer(model), languageDetectorFor(model)]);
   const script = (language && scriptOf(language)) ?? '';
   const { tokens } = await recognizer.recognize(clip.samples, { ...job, script, terms });
-  const words = wordsOf(tokens);
+  const words = withoutGuessedEnd(wordsOf(tokens), clip.seconds);
+  const lateWords = words.filter(({ start }) => clip.seconds - start < LATE_SECONDS).length;
   const sureness = surenessOf(tokens);
-  return { words, language: language ?? detect(textOf(words)), complete: true, sureness };
+  return { words, lateWords, language: language ?? detect(textOf(words)), complete: true, sureness };
 }
 
 /** Asks the quickest Whisper for the language. The best one takes over unless Parakeet has written that language. */

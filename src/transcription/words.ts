@@ -1,7 +1,7 @@
 import type { Token } from '../engine/types.js';
 import { extentOf, overlapOf, runsOf } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
-import type { Word } from './types.js';
+import type { Passage, Word } from './types.js';
 
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー。、，！？]/u;
@@ -14,6 +14,12 @@ const SLOWEST = { seconds: 0.6, secondsPerCharacter: 0.25 };
 const TIMING_SLACK = 0.4;
 /** A word outside all speech is kept only if the model is this sure of it. */
 const SURE_WORD = 0.9;
+
+/** A word that begins so near the end of the audio, and is no surer than this, was not heard in full. */
+const GUESSES = [
+  { seconds: 0.3, confidence: 0.6 },
+  { seconds: 0.55, confidence: 0.15 },
+];
 
 export const textOf = (pieces: readonly { text: string }[]): string =>
   pieces
@@ -73,5 +79,28 @@ export function fitToSpeech(words: Word[], speech: Span[]): Word[] {
     const { start, end } =
       home && overlap > 0 ? { start: Math.max(word.start, home.start), end: Math.min(word.end, home.end) } : word;
     return [{ ...word, start: Math.max(start, end - longest), end }];
+  });
+}
+
+/** Drops what a model adds to finish a sentence that the audio breaks off. */
+export function withoutGuessedEnd(words: Word[], seconds: number): Word[] {
+  const first = words.findIndex((word) =>
+    GUESSES.some((guess) => seconds - word.start < guess.seconds && word.confidence < guess.confidence),
+  );
+  return first > 0 ? words.slice(0, first) : words;
+}
+
+const bare = (words: Word[]) => words.map(({ text }) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')).join(' ');
+
+/** A right guess is a sure one, and shows only when the next passage opens with the same words. */
+export function stitched(passages: Passage[]): Passage[] {
+  return passages.map((passage, index) => {
+    const { words, lateWords = 0 } = passage;
+    const next = passages[index + 1]?.words ?? [];
+    for (let count = lateWords; count > 0; count--) {
+      if (bare(words.slice(-count)) === bare(next.slice(0, count)))
+        return { ...passage, words: words.slice(0, -count) };
+    }
+    return passage;
   });
 }

@@ -207,7 +207,7 @@ test.serial('the OpenAPI document describes what the routes take and give', asyn
   const [entry] = await historyOf(owner, 1);
   const { key_id } = await owner.call('GET /v1/account');
   for (const { path, responses } of operations().filter(({ method }) => method === 'GET')) {
-    const ids = { history: entry.id, organisations: 'org_owner', models: 'kokoro-82m-v1' };
+    const ids = { history: entry.id, voices: 'af_heart', organisations: 'org_owner', models: 'kokoro-82m-v1' };
     const id = Object.entries(ids).find(([kind]) => path.includes(kind))?.[1] ?? key_id;
     const response = await succeeded(service.fetch(path.replace('{id}', id)));
     const { schema } = responses[200].content[response.headers.get('content-type').split(';')[0]];

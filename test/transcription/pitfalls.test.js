@@ -46,7 +46,7 @@ const COUNT = TENS.flatMap((tens, ten) =>
   UNITS.map((units, unit) => ({ words: `${tens}-${units}`, value: 10 * ten + unit + 21 })),
 );
 let counted;
-const countAloud = () => counted ??= said(COUNT.map(({ words }) => words).join(' '), 'af_heart', { speed: 0.7 });
+const countAloud = () => (counted ??= said(COUNT.map(({ words }) => words).join(' '), 'af_heart', { speed: 0.7 }));
 const numbersIn = (text) =>
   (
     COUNT.reduce(

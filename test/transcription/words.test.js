@@ -5,7 +5,7 @@ import { chunksOf } from '../../dist/transcription/chunks.js';
 import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
-import { fitToSpeech, textOf, wordsOf } from '../../dist/transcription/words.js';
+import { fitToSpeech, stitched, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
 
 const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
 const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
@@ -36,6 +36,24 @@ test('a word loses the pause before it, and an unsure one far from speech is dro
     { text: ' invented', start: 9, end: 9.5, confidence: 0.6 },
   ];
   t.deepEqual(fitToSpeech(words, [{ start: 5, end: 6 }]), [{ ...words[0], start: 5 }, words[1]]);
+});
+
+test('words guessed at the last moment are dropped, and a sure or earlier one is kept', (t) => {
+  const ending = (...rest) => [
+    { text: 'Have', start: 1, confidence: 0.1 },
+    ...rest.map(([start, confidence]) => ({ start, confidence })),
+  ];
+  t.is(withoutGuessedEnd(ending([4.5, 0.5], [4.9, 0.2], [4.9, 0.9]), 5).length, 2);
+  t.is(withoutGuessedEnd(ending([4.5, 0.05]), 5).length, 1);
+  t.is(withoutGuessedEnd(ending([4.8, 0.95]), 5).length, 2);
+});
+
+test('late words that the next passage opens with are said once', (t) => {
+  const across = (first, lateWords, second) =>
+    textOf(stitched([{ words: spoken(first), lateWords }, { words: spoken(second) }]).flatMap(({ words }) => words));
+  t.is(across('the river, and then', 2, 'And then the'), 'the river, And then the');
+  t.is(across('four two', 0, 'two five'), 'four two two five');
+  t.is(across('up to', 1, 'the top'), 'up to the top');
 });
 
 test('Chinese is written in the script that the hint names, or else in the usual one', async (t) => {
