@@ -24,6 +24,13 @@ struct Patch {
 // A transposed convolution, as a plain one whose output row holds `factor` rows.
 FilterWeights interleave(const std::vector<float>& weights, int inputs, int outputs, int factor, float gain);
 
+// The rows that are left when speech is made `haste` times shorter. The vocoder keeps its pitch.
+inline std::vector<int> keptRows(int rows, double haste) {
+  std::vector<int> kept;
+  while (kept.size() * haste < rows) kept.push_back(static_cast<int>(kept.size() * haste));
+  return kept;
+}
+
 constexpr int kFadeSamples = kSynthesisRate / 200;
 
 // The ends of an utterance are very quiet, but next to digital silence even they could tick.

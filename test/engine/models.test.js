@@ -143,6 +143,13 @@ test('speed sets the length', async (t) => {
   }
 });
 
+test('fast speech is as fast as was asked, and keeps its words', async (t) => {
+  const samples = await say(FOX.phonemes, { speed: 2 });
+  const ratio = spokenFox.length / samples.length;
+  t.true(ratio > 1.9 && ratio < 2.1, `${ratio} times as fast`);
+  t.deepEqual(wordsOf(textOf(await hear(joined(forRecognition(samples), silence(0.4))))), wordsOf(FOX.text));
+});
+
 test('slow speech gains no word at its start', async (t) => {
   for (const voice of ['af_heart', 'am_michael', 'bf_emma']) {
     const samples = forRecognition(await say('pˈiTəɹ hɐz ɐ dˈɑɡ.', { voice, speed: 0.5 }));

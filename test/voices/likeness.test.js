@@ -78,6 +78,7 @@ test('a phoneme is timed where it sounds', async (t) => {
   for (const [voice, speed] of [
     ['af_heart', 1],
     ['am_michael', 0.5],
+    ['af_heart', 2],
     [{ ...MIX, formants: 0.86 }, 1],
   ]) {
     const synthesis = synthesize(phonemes, voice, speed);

@@ -10,6 +10,9 @@ namespace {
 
 constexpr int kRevision = 3;
 
+// Asked for more, the model slurs its phonemes and still falls behind, since none can last less than a beat.
+constexpr float kFastestPlanned = 1.25f;
+
 class Kokoro final : public Synthesizer {
  public:
   Kokoro(Loader& loader, const std::filesystem::path& directory)
@@ -53,8 +56,9 @@ std::unique_ptr<Task> Kokoro::synthesize(Utterance utterance) const {
   Blend blend = utterance.blend.value_or(only(utterance.voice));
   const float formants = Colouring::nearestFactor(blend.formants);
   blend.intonation.level /= formants;
+  const float haste = utterance.speed > kFastestPlanned ? utterance.speed : 1;
   Plan plan(planner, utterance.phonemes, styleOf(planner.ops, voices, blend, utterance.phonemes.size()),
-            utterance.speed * blend.pace / formants);
+            utterance.speed / haste * blend.pace / formants, haste);
   const Synthesis::Parts parts{planner.ops, *vocoder, forecast ? &*forecast : nullptr};
   return colouring.apply(std::make_unique<Synthesis>(parts, std::move(plan), utterance.delivery), formants,
                          std::move(blend.gains));

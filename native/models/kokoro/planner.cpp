@@ -1,9 +1,11 @@
 #include "models/kokoro/planner.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/require.h"
 #include "models/kokoro/intonation.h"
+#include "models/vocoding.h"
 
 namespace syrinx::kokoro {
 namespace {
@@ -14,9 +16,13 @@ constexpr int kFramesPerBeat = 2;
 
 }  // namespace
 
-Plan::Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed)
-    : planner_(planner), phonemes_(phonemes.size() + 2, kBoundary), style_(std::move(style)), speed_(speed) {
-  require(speed >= 0.25f && speed <= 4, "speed must be between 0.25 and 4");
+Plan::Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed, float haste)
+    : planner_(planner),
+      phonemes_(phonemes.size() + 2, kBoundary),
+      style_(std::move(style)),
+      speed_(speed),
+      haste_(haste) {
+  require(speed >= 0.25f && speed * haste <= 4, "speed must be between 0.25 and 4");
   std::ranges::copy(phonemes, phonemes_.begin() + 1);
 }
 
@@ -27,9 +33,15 @@ void Plan::advance() {
     contours_ = planner_.prosody.planContours(rhythm_, style_.manner);
     contours_.pitch = intone(planner_.ops, contours_.pitch, style_.intonation);
   } else {
-    input_ = {planner_.decoder.decode(phonemes_, rhythm_, contours_, style_.timbre),
-              Excitation::follow(planner_.ops.download(contours_.pitch))};
+    Tensor frames = planner_.decoder.decode(phonemes_, rhythm_, contours_, style_.timbre);
+    if (haste_ > 1) hasten(frames);
+    input_ = {frames, Excitation::follow(planner_.ops.download(contours_.pitch))};
   }
+}
+
+void Plan::hasten(Tensor& frames) {
+  const std::vector<int> kept = keptRows(frames.rows(), haste_);
+  for (Tensor* rows : {&frames, &contours_.pitch, &contours_.energy}) *rows = planner_.ops.gather(*rows, kept);
 }
 
 Span Plan::spokenFrames() const {
@@ -49,7 +61,8 @@ std::vector<int> Plan::onsets() const {
   const std::vector<int>& beats = rhythm_.phonemeOfBeat;
   std::vector<int> frames;
   for (int symbol = 0; symbol + 1 < std::ssize(phonemes_); ++symbol) {
-    frames.push_back(static_cast<int>(std::ranges::lower_bound(beats, symbol) - beats.begin()) * kFramesPerBeat);
+    const auto beat = std::ranges::lower_bound(beats, symbol) - beats.begin();
+    frames.push_back(static_cast<int>(std::lrint(beat * kFramesPerBeat / haste_)));
   }
   frames[0] = std::min(spokenFrames().begin, frames[1]);
   return frames;

@@ -18,7 +18,8 @@ struct Planner {
 // One sentence on its way from phonemes to the vocoder's input.
 class Plan {
  public:
-  Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed);
+  // The sentence is planned at `speed`, and then made `haste` times shorter by leaving out frames.
+  Plan(const Planner& planner, std::span<const int> phonemes, Style style, float speed, float haste = 1);
 
   // Does the next of three parts, so that other work can get in between.
   void advance();
@@ -33,10 +34,12 @@ class Plan {
   std::vector<int> onsets() const;
 
  private:
+  void hasten(Tensor& frames);
+
   const Planner& planner_;
   std::vector<int> phonemes_;
   Style style_;
-  float speed_;
+  float speed_, haste_;
   Rhythm rhythm_;
   Contours contours_;
   Vocoder::Input input_;

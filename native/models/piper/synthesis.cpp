@@ -70,8 +70,7 @@ void Synthesis::time(const std::vector<int>& frames) {
 void Synthesis::advanceFlow() {
   voice_.flow.apply(couplings_++, latents_, speaker_);
   if (couplings_ < Flow::kCouplings) return;
-  std::vector<int> kept;
-  while (kept.size() * haste_ < latents_[0].rows()) kept.push_back(static_cast<int>(kept.size() * haste_));
+  const std::vector<int> kept = keptRows(latents_[0].rows(), haste_);
   frames_ = voice_.vocoder.begin(ops_.gather(ops_.joinChannels({latents_[0], latents_[1]}), kept), speaker_);
   latents_ = {};
 }
