@@ -54,6 +54,8 @@ const MARKS: Rule[] = [
   [/[\]}】〕]/g, ')'],
   [/[•◦‣⁃●▪■○]|(?<![\p{L}\d])·/gu, '•'],
   [/[⇒⟶➔➜➡]|(?<![-=])[-=]{1,2}>/g, '→'],
+  // The change in a price.
+  [/([▲▼↑↓]) ?(?=[$£€]?\d[\d.,]{0,12} ?%)/g, (_, arrow) => ('▲↑'.includes(arrow) ? ' +' : ' -')],
   // A tick or a cross is an ornament, unless it is all that a table's cell holds.
   [/(?<=, )[✅✔☑✓](?=,|$)/gm, YES],
   [/(?<=, )[❌✖✗✘](?=,|$)/gm, NO],

@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from 'entities';
 import { PRIVATE_USE } from './clean.js';
-import { anyCase, applyRules, type Rule } from './rules.js';
+import { withTabsForCsv } from './csv.js';
+import { anyCase, applyRules, pattern, type Rule } from './rules.js';
 import type { Traced } from './traced.js';
 
 const BLOCK_TAGS =
@@ -10,6 +11,8 @@ const INLINE_TAGS =
   'a|b|i|u|em|strong|span|code|kbd|small|big|mark|sub|sup|del|ins|abbr|cite|q|time|font|img|wbr|meta|link|label|button|' +
   'td|th|li|tr|emphasis|prosody|say-as|phoneme|voice|lang|audio|spell|emotion|speed|volume';
 const ATTRIBUTES = String.raw`(?:\s[^<>]{0,2000})?/?`;
+
+const ANY_TAG = pattern`</?([A-Za-z][\w:-]{0,40})${ATTRIBUTES}>`;
 
 const TAGS: Rule[] = [
   [/<!--[^<>]{0,2000}-->|<[!?](?:doctype|xml)[^<>]{0,200}>|<(script|style)\b[^<>]{0,500}>[^<]*<\/\1>/gi, ' '],
@@ -62,6 +65,10 @@ const TEX: Rule[] = [
   ],
 ];
 
+/** Numbers in brackets after these are data, and no reference. */
+const BEFORE_VALUE =
+  /(?:\b(?:is|are|was|be|becomes|equals|gets?|gives|returns?|prints|outputs|of|to|in|and|or|see) |\],|":)$/i;
+
 /** Rows of tables become items of a list, which end at the end of their line. */
 const MARKDOWN: Rule[] = [
   [/^[ \t]*(?:```|~~~)[\w+#-]{0,20} *$/gm, ''],
@@ -78,7 +85,12 @@ const MARKDOWN: Rule[] = [
   ],
   [/\[(?:\^\w{1,20}|citation needed|edit)\]:?|【[^【】]{0,40}†[^【】]{0,80}】/g, ''],
   // Numbered references, but not an index such as "items[2] = 5".
-  [/(?<=[.,;:!?"”)]|[A-Za-z]{2} ?(?=(?:\[[\d, –-]{1,20}\]){1,8}(?:[.,;:]|$)))(?:\[[1-9][\d, –-]{0,19}\])+/gm, ''],
+  [
+    /(?<=[.,;:!?"”)]|[A-Za-z]{2} ?(?=(?:\[[\d, –-]{1,20}\]){1,8}(?:[.,;:]|$)))(?:\[[1-9][\d, –-]{0,19}\])+/gm,
+    ({ text, before }) => (BEFORE_VALUE.test(before) || (before.endsWith(' ') && text.includes(',')) ? undefined : ''),
+  ],
+  [/(?<!\S):[a-z][a-z_]{1,30}:(?![^\s.,!?:])/g, ' '],
+  [/(?<![^\s(])==(?=\w)([^=\n]{1,200})(?<! )==/g, '$1'],
   [/<((?:https?:\/\/|[\w.+-]{1,64}@)[^<>\s]{1,2000})>/g, '$1'],
   [/ ?\|[ \t]*$/gm, ''],
   [/^[ \t]*\|[ \t]*/gm, '- '],
@@ -88,7 +100,7 @@ const MARKDOWN: Rule[] = [
   [/\\(?=[*_#`[\]().!$%&-])/g, ''],
   [/`+|~~/g, ''],
   // A star is kept as a bullet, and between two factors.
-  [/(?<=[\w)] )\*(?= [\w(])|(?<=[\d)])\*(?=[\d(])/g, '×'],
+  [/(?<=[\w)] )\*(?= [\w(])|(?<=[\d)]|(?<![\w*'])[a-z])\*(?=[\d(]|[a-z](?![\w*']))/g, '×'],
   [/(?<=\d ?)\*\*(?= ?\d)(?<=\d\*\*|\d \*\*(?= ))/g, '^'],
   [/(?<=^[ \t]{0,16})\*(?= )/gm, '-'],
   [/\*+|(?<![A-Za-z\d_])_+|(?<!_)_+(?![A-Za-z\d_])/g, ''],
@@ -97,7 +109,10 @@ const MARKDOWN: Rule[] = [
 /** Leaves the words of HTML and SSML. In a text that closes no tag, a tag is being talked about, and is read. */
 export function withoutHtml(text: Traced): Traced {
   if (/<\/(?:spell|say-as)>/i.test(text.text)) text = applyRules(text, [SPELLING]);
-  return applyRules(text, /<\/[a-z]|\/>|<[a-z]+ [a-z-]+=|<!/i.test(text.text) ? [...TAGS, ...HTML] : HTML);
+  if (!/<\/[a-z]|\/>|<[a-z]+ [a-z-]+=|<!/i.test(text.text)) return applyRules(text, HTML);
+  // Any other element that is closed, such as a language model's <answer>.
+  const closed = new Set(Array.from(text.text.matchAll(/<\/([A-Za-z][\w:-]{0,40})>/g), ([, name]) => name));
+  return applyRules(text, [...TAGS, [ANY_TAG, (_, name) => (closed.has(name) ? ' ' : undefined)], ...HTML]);
 }
 
-export const withoutMarkdown = (text: Traced) => applyRules(text, [...TEX, ...MARKDOWN]);
+export const withoutMarkdown = (text: Traced) => applyRules(withTabsForCsv(text), [...TEX, ...MARKDOWN]);

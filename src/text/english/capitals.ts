@@ -27,9 +27,9 @@ const SAID = table(`
   SCSI=scuzzy, OLED=oh led, CRISPR=crisper, LIDAR=lie dar, FOMO=foe moe, README=read me, TODO=to do, FTSE=footsie`);
 
 const ONSET =
-  '(?:s?[ptck][rl]?|[bfg][rl]?|[dtp]?h|[cs]h|[dw]r|[st]h?r|s[mnlwq]|[td]w|wh|kn|gn|ps|sch|chr|phr|sph|[dhjlmnqrsvwxz])?';
+  '(?:s?[ptck][rl]?|[bfg][rl]?|[dtp]?h|[cs]h|[dw]r|[st]h?r|s[mnlwq]|[td]w|[rw]h|kn|gn|ps|sch|chr|phr|sph|[dhjlmnqrsvwxz])?';
 const CODA =
-  '(?:[lr]?[bcdfgkmnptvz]|[mn][bcdgkpt]|[lnr]?(?:ch|sh|th)|[cfpsx]t|s[kpm]|ck|tch|ght?|ngth|[lr]l|ss|ff|zz|tt|gn|mn|mpt|nct|rld|rst|[df]th|ph|w[dklnt]?|[hlrx])?s?';
+  '(?:[lr]?[bcdfgkmnptvz]|[mn][bcdgkpt]|[lnr]?(?:ch|sh|th)|[cfpsx]t|s[kpm]|ck|tch|ght?|ngth|[lr]l|ss|ff|zz|tt|gn|mn|mpt|nct|rld|rst|[df]th|ph|w[dklnt]?|h[lmnr]|[lnr]?tz|[dlnr]?dt|[rl]?(?:gh|sch|ph)|mph|(?:[pwx]|gh)th|thm|bt|nn|dd|gg|rr|[hlrx])?s?';
 const SYLLABLES = new RegExp(`^${ONSET}[aeiouy](?:.*[aeiouy])?${CODA}$`);
 
 /** Whether an English word could begin and end so. */

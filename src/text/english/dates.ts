@@ -107,10 +107,12 @@ export const DATES: Rule[] = [
   // Without a number these could be a name or a word.
   lookUp(new Map([...SHORT_MONTHS].filter(([short]) => !/Jan|Mar|Jun/.test(short)))),
   lookUp(SHORT_MONTHS, { before: String.raw`\<(?:in|since|until|of|${MONTH} to) ` }),
+  [/(?<=\d0'?s) ?[-—] ?(?='?(?:\d\d)?\d0'?s\b)/g, ' to '],
   [
     pattern`(?:${START}(1\d|20)|'|(?<=\<(?:the|my|his|her|their|your|our|early|late|mid|upper|low|high)[ -]))(\d0)'?s\>`,
     (_, century, decade) => plural(century ? inPairs(century + decade) : cardinal(decade)),
   ],
+  [/(?<=\b(?:[QH][1-4]|FY))'(?=\d\d\b)/g, " '"],
   [pattern`(?<![\w'])'(\d\d)(?![\w'])`, (_, year) => pair(year)],
 ];
 
@@ -128,6 +130,16 @@ const count = (number: string, unit: string) =>
 const HALF = String.raw` ?([AaPp])\.? ?[Mm]\>`;
 
 export const TIMES: Rule[] = [
+  // The offset of a time zone. After a time with no seconds, a dash makes a range.
+  [
+    /(?=[-+−])(?<=\b(UTC|GMT) ?|:\d\d:\d\d(?:\.\d{1,9})? ?)([-+−])(1[0-4]|0?\d)(?::?(?:00|(30|45)))?(?![\d:])/g,
+    (_, zone, sign, hours, minutes) =>
+      ` ${zone ? '' : 'UTC '}${sign === '+' ? 'plus' : 'minus'} ${cardinal(hours)} ${minutes && cardinal(minutes)}`,
+  ],
+  [
+    /(?<=\bat (?:[01]?\d|2[0-3]))\.(?=[0-5][05](?:[,.;)]?$|[,;)] | (?:on|today|tonight|tomorrow|sharp)\b))/g,
+    ({ language }) => (isAmerican(language) ? undefined : ':'),
+  ],
   [/(?<=\d)-?ish\b/g, ' ish'],
   [
     pattern`(?=[-— ])(?<=\d(?: ?[AaPp]\.?[Mm]\.?|:\d\d)|noon) ?[-—] ?(?=\d\d?(?:[:.]\d\d|${HALF})|noon|midnight)`,

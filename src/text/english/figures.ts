@@ -4,8 +4,15 @@ import { cardinal, digits, inPairs, isBeforePlural, NUMBER, ordinal, pair, plura
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
+const valueOf = (number: string) => Number(number.replaceAll(',', ''));
+
 /** Signs that are part of a number. These come before money and units. */
 export const SIGNED: Rule[] = [
+  // Spaces between thousands, where these cannot be numbers that only stand side by side.
+  [
+    pattern`${START}(?<!\d )(?:[1-9]\d?(?: \d{3}){2,4}|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d)(?! ?\d)`,
+    ({ text }) => text.replaceAll(' ', ','),
+  ],
   [/(?<![\w)%°.,+'"-])[-−](?=[$£€¥₹]?\.?\d)/g, 'minus '],
   [/−/g, ' minus '],
   [
@@ -51,7 +58,7 @@ export const RANGES: Rule[] = [
       const head = text.slice(0, -dash.length);
       if (SUM.test(after) || (dash !== '-' && /[=+×] ?$/.test(before))) return `${head} minus `;
       if (/[A-Za-z]-$/.test(before) || /^0\d/.test(to)) return `${head} `;
-      const rises = Number(to.replaceAll(',', '')) > Number(from.replaceAll(',', ''));
+      const rises = valueOf(to) > valueOf(from);
       if (dash !== '-' && !rises) return undefined;
       return /\bbetween $/i.test(before) ? `${head} and ` : `${head} to `;
     },
@@ -78,6 +85,8 @@ function sayFraction({ before, after }: Place, whole: string, top: string, botto
     /^ (?:stars?|rating|tests|points)/.test(after);
   // Two versions of a product, as in "Windows 7/8".
   if (/[a-z] [A-Z][A-Za-z]+ $/.test(before) && count > 3 && parts === count + 1) return `${top} or ${bottom}`;
+  // The shares of a whole, as in "a 60/40 split".
+  if (!isScore && !whole && count + parts === 100 && count % 5 === 0) return `${top} ${bottom}`;
   const isFraction =
     Number.isInteger(count) &&
     count > 0 &&
@@ -117,6 +126,11 @@ export const FIGURES: Rule[] = [
     /\^(-?)(\d{1,4}|[a-z]\b)/g,
     (_, minus, power) =>
       (minus ? undefined : { 2: ' squared ', 3: ' cubed ' }[power]) ?? ` to the power of ${minus && 'minus '}${power} `,
+  ],
+  // A count and its total, with spaces or commas that no fraction has.
+  [
+    pattern`${START}(?<!/ ?)(${NUMBER})( / |/(?=\d{1,3},\d{3}))(${NUMBER})(?! ?/)`,
+    (_, count, __, total) => (valueOf(count) <= valueOf(total) ? `${count} out of ${total}` : `${count}, ${total}`),
   ],
   [pattern`${START}(?:(\d{1,3})[ -])?(\d{1,6}(?:\.\d\d?)?)/(\d{1,6})(?:st|nd|rd|th)?s?(?![\w/]|\.\d)`, sayFraction],
   [

@@ -61,6 +61,10 @@ export const LINKS: Rule[] = [
   ],
   [pattern`${EDGE}(?:${LABEL}[./]){0,8}${LABEL}\.(?:${EXTENSIONS})\>`, ({ text }) => sayAddress(text)],
   [pattern`(?<![^ ("])(?:\.[A-Za-z]{2,12}|/[a-z]{3,24})\>`, ({ text }) => sayAddress(text)],
+  [
+    pattern`${EDGE}((?:\d{1,3}\.){3}\d{1,3})([:/])(?=\d)`,
+    (_, address, mark) => `${address} ${mark === ':' ? 'port' : 'slash'} `,
+  ],
   [/(?<![\w@])@(?=\w)/g, ' at '],
   [
     /(?<![\w#])#([\dA-Fa-f]{6})\b/g,

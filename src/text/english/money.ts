@@ -49,7 +49,8 @@ export const MONEY: Rule[] = [
         ? sayMoney(place, currency, amount, '')
         : `${cardinal(amount, place.language)} ${SCALES.get(scale) ?? ''}`;
       const isSubtraction = link !== '-' && place.after.startsWith(' =');
-      return ` ${from} ${isSubtraction ? 'minus' : 'to'} ${sayMoney(place, currency, until, untilScale)}${rest} `;
+      const joint = isSubtraction ? 'minus' : /\bbetween $/i.test(place.before) ? 'and' : 'to';
+      return ` ${from} ${joint} ${sayMoney(place, currency, until, untilScale)}${rest} `;
     },
   ],
   [

@@ -37,6 +37,8 @@ export const PHONES: Rule[] = [
     ({ text, before }) => (CALL.test(before) || /^555|-0|[1-9]$/.test(text) ? inGroups(text) : undefined),
   ],
   [pattern`${EDGE}\d{4}(?: \d{4}){3}${END}|${EDGE}\d{5}-\d{4}${END}`, ({ text }) => inGroups(text)],
+  // A team's record or formation.
+  [pattern`${EDGE}[1-9]\d?(?:-[1-9]?\d){2,3}${END}`, ({ text }) => text.replaceAll('-', ', ')],
   [pattern`${EDGE}\d{1,10}(?:-\d{1,10}){2,8}${END}`, ({ text }) => inGroups(text)],
   [
     pattern`${EDGE}(?:911|999|112|988|[1-8]11|\d{7,11})${END}`,

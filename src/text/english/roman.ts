@@ -22,6 +22,8 @@ const isPronoun = (numeral: string, after: string) =>
   numeral === 'I' && /^(?:'| (?!(?:of|and|was|in|is|to|or|[a-z]+s)\b)[a-z])/.test(after);
 
 export const ROMAN_NUMERALS: Rule[] = [
+  // The number of a heading.
+  [/^(?:I|IV|VI)(?=\.$)/g, ({ text }) => valueOf(text)],
   [/\bWW(II?|[12])\b/g, (_, number) => `World War ${/II|2/.test(number) ? 'two' : 'one'}`],
   [
     anyCase`\<(?=[IVXLCDM]{1,15}\>)(?<=\<(${COUNTED}) )${NUMERAL}\>`,

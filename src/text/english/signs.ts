@@ -1,5 +1,5 @@
 import { NO, YES } from '../clean.js';
-import { anyOf, pattern, type Rule, table } from '../rules.js';
+import { anyOf, pattern, type Place, type Rule, table } from '../rules.js';
 import { withoutAccents } from '../writing-system.js';
 
 const SIGNS = table(`
@@ -18,16 +18,25 @@ const COMPARISONS = new Map(
   }),
 );
 
+const ASKS_SUM = /\b(?:what is|what's|calculate|compute|evaluate|solve) [\d.,+×() ]+$/i;
+
+const isInSum = ({ before, after }: Place) =>
+  ASKS_SUM.test(before) || /=[^,;:]*$/.test(before) || /^[^,;:]*=/.test(after);
+
 /** These look at the digits beside them, so they come before the figures are read. */
 export const COMPARING: Rule[] = [
   [/(?<=\b[A-Z][a-z]{1,20}) > (?=[A-Z][a-z])/g, ', '],
-  [/<\/?([A-Za-z][\w -]{0,40})>/g, '$1'],
+  [/<\/?([A-Za-z][\w -]{0,40})>/g, ' $1 '],
   [
     pattern`${anyOf(COMPARISONS.keys())}(?= ?[-\w$£€.(])`,
     ({ text, before }) => ` ${/(?:\d|\b[A-Za-z]) ?$/.test(before) ? 'is ' : ''}${COMPARISONS.get(text) ?? ''} `,
   ],
   [/(?<=\b[a-z]) — (?=[a-z\d]\b)|(?<=\d[a-z]) — (?=\d)/g, ' minus '],
-  [/(?<=\d) \/ (?=\d{1,9} ?=)/g, ' divided by '],
+  [
+    /(?<=[\d)]|\b[a-z]) \/ (?=[\d(]|[a-z]\b)|(?<=\))\/(?=[\d(])/g,
+    (place) => (isInSum(place) ? ' divided by ' : undefined),
+  ],
+  [/(?<=\d) — (?=\d)/g, ({ before }) => (ASKS_SUM.test(before) ? ' minus ' : undefined)],
 ];
 
 export const SIGN_RULES: Rule[] = [

@@ -29,6 +29,13 @@ const PER =
   'second|minute|hour|day|night|week|month|year|person|user|seat|head|unit|item|share|gallon|liter|litre|mile|barrel|ounce|pound|ton|token|request|page|serving|piece';
 const UNIT = anyOf(UNITS.keys());
 const POWERS = table('²|2|^2|sq=square, ³|3|^3|cu=cubic');
+const COMPASS = table('N=north, S=south, E=east, W=west');
+/** What follows is a name, as in "seat 12A". */
+const LABELLED =
+  /\b(?:seat|room|apartment|unit|suite|gate|row|figure|section|table|exit|flat|form|size|step|model)s? $/i;
+/** Near these, "72F" is a temperature. */
+const ABOUT_HEAT =
+  /\b(?:temp(?:eratures?)?|oven|bake|roast|(?:pre)?heat|highs?|lows?|outside|weather|forecast|fever|warm|cold|hot|sunny|cloudy|boils?|freezes?)\b/i;
 
 function nameOf(symbol: string, isOne: boolean): string {
   const [one = symbol, several] = UNITS.get(symbol)?.split('/') ?? [];
@@ -46,12 +53,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
   if (/\b[A-Z]{1,2}-$/.test(before)) return false;
   if (symbol === 'st') return gap === '' ? !/(?<!1)1$/.test(amount) : /^ \d/.test(after);
   if (symbol.length > 1 || !/[A-Za-z]/.test(symbol)) return true;
-  if (
-    /\b(?:seat|room|apartment|unit|suite|gate|row|figure|section|table|exit|flat|form|size|step|model)s? $/i.test(
-      before,
-    )
-  )
-    return false;
+  if (LABELLED.test(before)) return false;
   if (symbol === 'A')
     return gap === ''
       ? /\.|volts?\W+$/.test(amount + before.slice(-8)) ||
@@ -65,7 +67,17 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
 export const UNIT_RULES: Rule[] = [
   [/(?<=\d ?[A-Za-z]{1,4})\/(?=10+ ?[a-z])/g, ' per '],
   [/(?<=\d ?)[º˚]/g, '°'],
-  [/(?<=\d ?°) ?([NSEW])\b/g, (_, way) => ` ${{ N: 'north', S: 'south', E: 'east', W: 'west' }[way] ?? ''}`],
+  [
+    /(?<=\d)° ?(\d\d?(?:\.\d{1,6})?)'(?: ?(\d\d?(?:\.\d{1,6})?)")?(?: ?([NSEW])\b)?/g,
+    (_, minutes, seconds, way) =>
+      `°, ${Number(minutes)} min${seconds && `, ${Number(seconds)} sec`} ${COMPASS.get(way) ?? ''}`,
+  ],
+  [
+    /(?<=(?<![\w.])\d{1,3}(?:\.\d)?) ?(?=[CF]\b(?![-+']))/g,
+    ({ before, after }) =>
+      ABOUT_HEAT.test(before + after) && !LABELLED.test(before.replace(/[\d.]+$/, '')) ? '°' : undefined,
+  ],
+  [/(?<=\d ?°) ?([NSEW])\b/g, (_, way) => ` ${COMPASS.get(way) ?? ''}`],
   [/(?<=degrees? )([CF])\b/g, (_, scale) => (scale === 'C' ? 'Celsius' : 'Fahrenheit')],
   [
     pattern`${START}(\d\d?)' ?(1[01]|\d)(?:"|''|(?![\w']))`,
