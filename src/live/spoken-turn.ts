@@ -4,7 +4,7 @@ import { SYNTHESIS_RATE } from '../engine/types.js';
 import type { ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
 import type { Connection } from '../server/connection.js';
-import { Delivery, inWrites } from '../server/delivery.js';
+import { type Delivery, inWrites } from '../server/delivery.js';
 import { Playback } from '../speech/playback.js';
 import { speak, type SpeechRequest, type SpokenWord } from '../speech/speak.js';
 import { speakingLoad } from './load.js';
@@ -34,10 +34,10 @@ const SUSTAINED_CHARACTERS = 100;
 /** One reply, spoken on a socket while its text arrives. It is one request, however many messages carry it. */
 export class SpokenTurn<Message> {
   readonly text: TurnText;
+  isCancelled = false;
   private readonly requestId = newId('req');
   private readonly playback = new Playback();
   private ticket: Ticket | undefined;
-  private isCancelled = false;
   private sentSamples = 0;
   private loadedCharacters = 0;
 
@@ -83,7 +83,7 @@ export class SpokenTurn<Message> {
   private async sayAll(ticket: Ticket, options: TurnOptions, first: Part): Promise<void> {
     this.ticket = ticket;
     if (this.isCancelled || this.connection.socket.destroyed) return;
-    const delivery = new Delivery(this.connection.socket);
+    const delivery = this.connection.openDelivery();
     const encoder = openEncoder('pcm', true, options.sound);
     try {
       for (let part: Part | undefined = first; part; part = await this.text.next(ticket.signal)) {

@@ -9,6 +9,7 @@ import { newId } from '../ids.js';
 import type { Manifest } from '../models/manifest.js';
 import { toServiceError } from '../speech/failures.js';
 import type { Services } from './context.js';
+import { Delivery } from './delivery.js';
 
 /** Why the service ends a connection. */
 export type Ending = 'finished' | 'leaving' | 'refused' | 'failed';
@@ -45,6 +46,8 @@ export class Connection<Message = object> {
   private readonly tickets = new Set<Ticket>();
   private writes = Promise.resolve();
   private unsent = 0;
+  /** Where the last finished write ended. */
+  private writtenBytes = 0;
   private isClosing = false;
 
   /** The socket must be open. The seat is released when it closes. */
@@ -117,6 +120,11 @@ export class Connection<Message = object> {
         resolve();
       });
     });
+  }
+
+  /** For one of the streams of audio that share the socket, which must be open. */
+  openDelivery(): Delivery {
+    return new Delivery(this.socket, () => this.writtenBytes);
   }
 
   /** Hands the peer's messages to `handle`, one at a time. One that it refuses gets an error, and the next is read. */
@@ -200,7 +208,9 @@ export class Connection<Message = object> {
       if (signal?.aborted || this.socket.destroyed) resolve(false);
       else
         this.wire.write(message, (error) => {
-          resolve(!error && !this.socket.destroyed);
+          const isSent = !error && !this.socket.destroyed;
+          if (isSent) this.writtenBytes = this.socket.bytesWritten;
+          resolve(isSent);
         });
     };
     const sent = this.writes.then(() => new Promise(write));

@@ -39,20 +39,27 @@ export class Delivery {
   private readonly marks: { endByte: number; amount: number }[] = [];
   private acknowledged = 0;
 
-  /** The socket must be open. */
-  constructor(private readonly socket: Socket) {
+  /**
+   * The socket must be open. Where others write to it too, `sharedBytes` gives the end of its last finished write, since
+   * their bytes wait in the same queue.
+   */
+  constructor(
+    private readonly socket: Socket,
+    private readonly sharedBytes?: () => number,
+  ) {
     Queue ??= (loadAddon() as { SendQueue: SendQueueClass }).SendQueue;
     this.queue = new Queue((socket as unknown as { _handle: { fd: number } })._handle.fd);
   }
 
   /** Call when a write has finished and no other has begun. `amount` is all the samples written so far. */
   mark(amount: number): void {
-    this.marks.push({ endByte: this.socket.bytesWritten, amount });
+    this.marks.push({ endByte: this.sharedBytes?.() ?? this.socket.bytesWritten, amount });
   }
 
   /** The amount of the last write that the peer has wholly acknowledged. */
   delivered(): number {
-    const reachedByte = (this.marks.at(-1)?.endByte ?? 0) - this.queue.unacknowledgedBytes();
+    const writtenBytes = this.sharedBytes?.() ?? this.marks.at(-1)?.endByte ?? 0;
+    const reachedByte = writtenBytes - this.queue.unacknowledgedBytes();
     const count = this.marks.findLastIndex(({ endByte }) => endByte <= reachedByte) + 1;
     this.acknowledged = this.marks.splice(0, count).at(-1)?.amount ?? this.acknowledged;
     return this.acknowledged;
