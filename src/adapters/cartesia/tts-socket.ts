@@ -47,9 +47,8 @@ interface Context {
 /** The contexts of one socket. Each is a spoken turn, which gets exactly one `done`, and nothing after it. */
 class Contexts {
   private readonly all = new Set<Context>();
-  private lastCancelledId: string | undefined;
-  /** A turn that replaces a cancelled one needs the place that it held among the key's requests. */
-  private cancellations: Promise<unknown> = Promise.resolve();
+  /** The latest ids whose closing message is yet to come, though a cancel or a long wait may have ended them. */
+  private readonly unclosedIds = new Set<string>();
   private unnamed = 0;
 
   constructor(private readonly connection: Connection) {}
@@ -60,17 +59,17 @@ class Contexts {
     const namesakes = [...this.all].filter((context) => context.id === id);
     if (address.cancel) {
       for (const { turn } of namesakes) turn.cancel();
-      this.cancellations = Promise.all(namesakes.map(({ finished }) => finished));
-      this.lastCancelledId = id;
       return;
     }
     const latest = namesakes.at(-1);
     const { transcript } = message as { transcript?: unknown };
     const isOnlyClosing = !address.continue && typeof transcript === 'string' && transcript.trim() === '';
-    // The cancel has closed the context already.
-    if (!latest?.turn.text.isOpen && isOnlyClosing && id === this.lastCancelledId) return;
+    const wasUnclosed = this.unclosedIds.delete(id);
+    if (address.continue) this.expectClosing(id);
+    // Its one `done` has been seen to.
+    if (!latest?.turn.text.isOpen && isOnlyClosing && wasUnclosed) return;
 
-    const context = latest?.turn.text.isOpen ? latest : this.open(id, latest);
+    const context = latest?.turn.text.isOpen ? latest : this.open(id);
     try {
       this.feed(context, message);
     } catch (thrown) {
@@ -80,6 +79,11 @@ class Contexts {
     if (address.continue) return;
     context.turn.text.end();
     if (address.context_id === undefined) this.unnamed++;
+  }
+
+  private expectClosing(id: string): void {
+    const [oldest = id] = this.unclosedIds.add(id);
+    if (this.unclosedIds.size > MAX_CONTEXTS_WITH_FAILED) this.unclosedIds.delete(oldest);
   }
 
   private feed(context: Context, message: unknown): void {
@@ -93,8 +97,11 @@ class Contexts {
     if (fields.flush) turn.text.flush();
   }
 
-  /** One that reuses an id waits for its namesake, so that their replies do not mix. */
-  private open(id: string, namesake: Context | undefined): Context {
+  /**
+   * It waits for its namesakes, so that their replies do not mix, and for cancelled turns, whose places among the key's
+   * requests it may need.
+   */
+  private open(id: string): Context {
     if (this.all.size >= MAX_CONTEXTS_WITH_FAILED) throw tooMany();
     const { connection } = this;
     const replies = new Replies(id);
@@ -111,8 +118,10 @@ class Contexts {
       ...optionsOf(context.opening as Opening, connection.services.runtime.settings),
       prepare: spellOut,
     });
+    const ahead = [...this.all].filter((other) => other.id === id || other.turn.isCancelled);
+    const waited = Promise.all(ahead.map(({ finished }) => finished));
     const run = async () => {
-      await Promise.all([namesake?.finished, this.cancellations]);
+      await waited;
       await turn.run(options);
       this.all.delete(context);
       connection.post(replies.done());
