@@ -88,6 +88,10 @@ test.serial('a refused request gets an error and then its closing event, and bro
   const peer = await open();
   peer.send('synthesize', { text: 'Hello.', voice: { name: 'nobody' } });
   t.like((await peer.until('audio-stop'))[0], { type: 'error', data: { code: 'validation_error' } });
+  for (const data of [{ text: 'Hello.', voice: 'af_heart' }, {}]) {
+    peer.send('synthesize', data);
+    t.deepEqual(typesOf(await peer.until('audio-stop')), ['error', 'audio-start', 'audio-stop']);
+  }
   peer.send('audio-start', { ...FORMAT, rate: 5 });
   peer.send('audio-chunk', FORMAT, Buffer.alloc(100));
   peer.send('audio-stop');
@@ -95,6 +99,15 @@ test.serial('a refused request gets an error and then its closing event, and bro
   peer.socket.write('POST / HTTP/1.1\r\n');
   await peer.closed;
   t.is(peer.all.at(-1).type, 'error');
+});
+
+test.serial('a client that ends its side after its requests still gets the replies', async (t) => {
+  const peer = await open();
+  peer.send('describe');
+  peer.send('synthesize', { text: '…' });
+  peer.socket.end();
+  await peer.closed;
+  t.deepEqual(typesOf(peer.all), ['info', 'audio-start', 'audio-chunk', 'audio-stop']);
 });
 
 test.serial("the key's allowlist binds every caller", async (t) => {

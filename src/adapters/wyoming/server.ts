@@ -105,7 +105,8 @@ export async function listenForWyoming(
   settings: NonNullable<Settings['wyoming']>,
 ): Promise<Listener> {
   const key = await findKey(services, settings.key);
-  const server = createServer({ noDelay: true });
+  // A script that pipes in its request ends its side before the reply.
+  const server = createServer({ noDelay: true, allowHalfOpen: true });
   const names = 'SYRINX_WYOMING_HOST or SYRINX_WYOMING_PORT';
   const { address, url } = await bind(server, 'tcp', settings.host, settings.port, names);
   const needsAllowlist = parseAddress(address)?.range() !== 'loopback';

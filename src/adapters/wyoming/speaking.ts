@@ -27,9 +27,8 @@ export class Speaking {
   async synthesize(data: object): Promise<void> {
     // A stream's client sends its whole text once more, for servers that cannot stream.
     if (this.stream) return;
-    const { text } = parseFields(textSchema, data);
     const { turn, finished } = this.begin(data);
-    turn.text.add(text, { delayMs: 0 });
+    this.feed(turn, data, 0);
     turn.text.end();
     await finished;
   }
@@ -46,7 +45,7 @@ export class Speaking {
       await this.stream.finished;
       this.stream = this.begin(this.stream.opening);
     }
-    this.stream.turn.text.add(parseFields(textSchema, data).text, { delayMs: DELAY_MS });
+    this.feed(this.stream.turn, data, DELAY_MS);
   }
 
   async stop(): Promise<void> {
@@ -57,9 +56,17 @@ export class Speaking {
     this.connection.post({ type: 'synthesize-stopped' });
   }
 
+  /** A fault is the turn's, so that the event which the client waits for still follows. */
+  private feed({ text }: SpokenTurn<WyomingEvent>, data: object, delayMs: number): void {
+    try {
+      text.add(parseFields(textSchema, data).text, { delayMs });
+    } catch (thrown) {
+      text.refuse(this.connection.explain(thrown));
+    }
+  }
+
   private begin(data: object) {
     const { connection } = this;
-    const { voice = {} } = parseFields(startSchema, data);
     let hasStarted = false;
     const turn = new SpokenTurn(connection, {
       audio(payload) {
@@ -70,7 +77,7 @@ export class Speaking {
       error: errorEvent,
     });
     const run = async () => {
-      await turn.run(async () => ({ voice: await this.choose(voice), sound: {} }));
+      await turn.run(async () => ({ voice: await this.choose(data), sound: {} }));
       if (!hasStarted) connection.post({ type: 'audio-start', data: FORMAT });
       connection.post({ type: 'audio-stop' });
     };
@@ -78,7 +85,8 @@ export class Speaking {
   }
 
   /** The named voice, or else the first of the language. */
-  private async choose({ name, speaker, language }: { name?: string; speaker?: string; language?: string }) {
+  private async choose(data: object) {
+    const { name, speaker, language } = parseFields(startSchema, data).voice ?? {};
     if (name !== undefined) return speaker === undefined ? name : `${name}@${speaker}`;
     const voices = await readyVoices(this.connection.services.runtime, this.connection.caller);
     const tag = (language ?? 'en-US').replace('_', '-').toLowerCase();
