@@ -65,10 +65,8 @@ export async function serve(settings: Settings, stop: AbortSignal, onProgress: P
   } catch (error) {
     if (!stop.aborted) throw error;
   } finally {
-    await Promise.all([
-      ...listeners.map((listener) => listener.close()),
-      services?.connections.close(settings.shutdownSeconds),
-    ]);
+    const listenersClosed = Promise.all(listeners.map((listener) => listener.close()));
+    await services?.connections.close(settings.shutdownSeconds, listenersClosed);
     await services?.close();
     await Promise.all([runtime.close(), store?.destroy()]);
   }
