@@ -73,7 +73,10 @@ export class LiveTranscription<Message> {
   /** The audio so far is heard, and charged, as it was set before. */
   configure(options: ListeningOptions): Promise<void> {
     return this.step(async () => {
-      if (options.model !== this.options.model) await this.release();
+      if (options.model !== this.options.model) {
+        await this.utterances.pause();
+        await this.release();
+      }
       if (!isDeepStrictEqual(options.format, this.options.format)) {
         this.decoder?.close();
         this.decoder = undefined;

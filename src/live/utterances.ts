@@ -67,6 +67,8 @@ const SHORTEST_WORD_SECONDS = 0.04;
 const PARTIAL_STEP_SECONDS = 0.45;
 /** After a partial result, the next waits this many times as long as it took. So they thin out under load. */
 const PARTIAL_REST = 4;
+/** One pass of one model makes words of any speech. Those of a language that it lacks are less sure than this. */
+const PARTIAL_CONFIDENCE = 0.7;
 
 /** With the space before the first word, which sets them off from earlier ones. */
 export const spacedTextOf = (words: readonly Word[]): string => words.map(({ text }) => text).join('');
@@ -243,13 +245,15 @@ export class Utterances {
     const to = this.tape.end;
     if (!events.partial || !current || current.failure || from === undefined || this.partial) return;
     if (to < nextPartial.atSeconds || performance.now() < nextPartial.atMs) return;
+    if (this.isBeyondModel) return;
 
     const partial = (this.partial = new AbortController());
     const startedAtMs = performance.now();
     const job = { ...(await this.job({ urgency: 'bulk' })), signal: partial.signal };
     void this.hear(from, Math.min(to, from + LONGEST_SECONDS), job, { quick: true })
-      .then(({ words }) => {
-        if (!partial.signal.aborted && words.length > 0) events.partial?.([...current.words, ...words]);
+      .then(({ words, confidence }) => {
+        if (partial.signal.aborted || words.length === 0 || confidence < PARTIAL_CONFIDENCE) return;
+        events.partial?.([...current.words, ...words]);
       })
       // The final result reports a failure that lasts.
       .catch(() => undefined)
@@ -259,6 +263,13 @@ export class Utterances {
         this.partial = undefined;
         this.nextPartial = { atMs: nowMs + PARTIAL_REST * (nowMs - startedAtMs), atSeconds: to + PARTIAL_STEP_SECONDS };
       });
+  }
+
+  /** Whether the session has turned out to be in a language that only a second model can write. */
+  private get isBeyondModel(): boolean {
+    const { model, language } = this.options;
+    const { current } = this.language;
+    return language === undefined && current !== undefined && !model.languages.includes(current);
   }
 
   private async hear(from: number, to: number, job: JobOptions, { quick = false } = {}) {

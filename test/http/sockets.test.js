@@ -164,6 +164,20 @@ test.serial('a cancel stops one context, which pays for what was sent', async (t
   await peer.close();
 });
 
+test.serial('a closing message that comes after the end of its context gets no second done', async (t) => {
+  const peer = await open(SPEAK);
+  for (const id of ['a', 'b', 'expired']) peer.send(generation(id, '', { continue: true }));
+  for (const context_id of ['a', 'b']) peer.send({ context_id, cancel: true });
+  await peer.next(({ context_id }) => context_id === 'expired');
+  for (const id of ['a', 'b', 'expired', 'last']) peer.send(generation(id, ''));
+  await peer.next(({ context_id }) => context_id === 'last');
+  t.deepEqual(
+    peer.all.map(({ context_id }) => context_id),
+    ['a', 'b', 'expired', 'last'],
+  );
+  await peer.close();
+});
+
 test.serial('text is spoken when its delay is over, and a context that is never closed expires', async (t) => {
   const peer = await open(SPEAK);
   peer.send(generation('a', 'Hello', { continue: true, max_buffer_delay_ms: 50 }));
@@ -201,6 +215,28 @@ test.serial('a reader that stalls holds up only its own turn, and pays only for 
   await service.logged(({ msg, key_id }) => msg === 'socket request' && key_id === slow.id);
   t.true(sum(await billed(slow)) < 30);
   await other.close();
+});
+
+test.serial("a turn that was heard is charged, though another's audio is unread at the hang-up", async (t) => {
+  const customer = await owner.newCustomer();
+  const peer = await open(SPEAK, customer);
+  const silent = (id, encoding, sample_rate) =>
+    generation(id, '…', { output_format: { container: 'raw', encoding, sample_rate }, flush: true, continue: true });
+  peer.send(silent('heard', 'pcm_mulaw', 8000));
+  await peer.next('flush_done');
+  peer.ws.pause();
+  for (let count = 0; count < 100; count++) peer.send(silent('unread', 'pcm_f32le', 48_000));
+  await sleep(500);
+  peer.ws.terminate();
+  const ended = () => service.log.filter(({ msg, key_id }) => msg === 'socket request' && key_id === customer.id);
+  await until(() => ended().length === 2);
+  const charges = await owner.chargesOf(customer);
+  const isHeard = ({ reference }) =>
+    reference ===
+    ended()
+      .map(({ request_id }) => request_id)
+      .sort()[0];
+  t.is(charges.find(isHeard)?.audio_seconds, 0.4);
 });
 
 test.serial('revoking a key closes its sockets, and what they heard is charged', async (t) => {
@@ -321,6 +357,32 @@ test.serial('without turn detection, an item is all that came before a commit', 
   await peer.close();
 });
 
+test.serial('speech is transcribed by the model that it is charged to, though the session takes another', async (t) => {
+  const peer = await open(REALTIME);
+  append(peer, spoken[0]);
+  update(peer, { transcription: { model: 'whisper-small-v1' } });
+  const events = await peer.until(({ type }) => /session.updated|error/.test(type));
+  t.like(events.slice(-2), [{ transcript: SENTENCES[0] }, { type: 'session.updated' }]);
+  await peer.close();
+});
+
+test.serial('a language that the model lacks gets no partial results of invented words', async (t) => {
+  const speech = await service.say('今日は天気がいいので、公園まで散歩に行きましょう。', {
+    voice_id: 'jf_alpha',
+    output_format: 'pcm',
+  });
+  const peer = await open(LISTEN);
+  for (const piece of piecesOf(speech, 24_000)) {
+    peer.send(piece);
+    await sleep(200);
+  }
+  peer.send('finalize');
+  const [first] = await peer.until('flush_done');
+  t.like(first, { is_final: true, language: 'ja' });
+  t.regex(first.text, /天気/);
+  await peer.close();
+});
+
 test.serial('a socket that stops sending gives back its ticket, and may go on later', async (t) => {
   const customer = await owner.newCustomer();
   const peer = await open(TURNS, customer);
@@ -368,7 +430,7 @@ test.serial('an endless utterance is cut at a pause, with no word lost or double
 
 test.serial('a full service refuses new calls and serves the running ones, until it stops', async (t) => {
   await service.stop();
-  service = await Service.start({ SYRINX_CALL_LOAD: '0.000001' });
+  service = await Service.start({ SYRINX_CALL_LOAD: '0.000001', SYRINX_SHUTDOWN_SECONDS: '3' });
   const [running, waiting, speaking, late] = await Promise.all([TURNS, TURNS, SPEAK, SPEAK].map((path) => open(path)));
   stream(running, spoken[0], silence(1));
   await running.next('turn.end');
@@ -377,7 +439,6 @@ test.serial('a full service refuses new calls and serves the running ones, until
   t.like(await waiting.next('error'), { status_code: 503 });
   stream(running, spoken[1], silence(1));
   t.like(await running.next('turn.end'), { transcript: SENTENCES[1] });
-  await running.close();
 
   speaking.send(generation('a', '…', { continue: true, flush: true }));
   await speaking.next('flush_done');
@@ -386,11 +447,12 @@ test.serial('a full service refuses new calls and serves the running ones, until
   speaking.send(generation('c', '…'));
   t.deepEqual(typesOf(await speaking.until('done')), ['chunk', 'done']);
 
-  // An idle socket is closed at once, and a busy one when its turn is over.
+  // An idle socket is closed at once, a busy one when its turn is over, and a listener when the time is up.
   const stopped = service.stop();
   t.is(await late.closed, 1001);
   speaking.send(generation('a', '…'));
   t.deepEqual(typesOf(await speaking.until('done')), ['chunk', 'done']);
   t.is(await speaking.closed, 1001);
+  t.is(await running.closed, 1001);
   t.is(await stopped, 0);
 });
