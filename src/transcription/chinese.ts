@@ -1,14 +1,23 @@
+import { Tinypool } from 'tinypool';
+import type { ScriptJob } from './chinese-thread.js';
+import { scriptOf } from './languages.js';
 import type { Passage } from './types.js';
 
-type Convert = (text: string) => string;
+const DICTIONARIES_IDLE_MS = 10 * 60_000;
 
-let simplifier: Promise<Convert> | undefined;
-let traditionalizer: Promise<Convert> | undefined;
+/** Its thread keeps the process alive only while it works. */
+let converter: Tinypool | undefined;
 
-const simplify = () =>
-  (simplifier ??= import('opencc-js/t2cn').then(({ Converter }) => Converter({ from: 'tw', to: 'cn' })));
-const traditionalize = () =>
-  (traditionalizer ??= import('opencc-js/cn2t').then(({ Converter }) => Converter({ from: 'cn', to: 'tw' })));
+function convert(job: ScriptJob): Promise<string[]> {
+  converter ??= new Tinypool({
+    filename: new URL('chinese-thread.js', import.meta.url).href,
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: DICTIONARIES_IDLE_MS,
+    execArgv: [],
+  });
+  return converter.run(job) as Promise<string[]>;
+}
 
 const WIDE_FORM_OFFSET = 0xfee0;
 const withWideMarks = (text: string) =>
@@ -21,7 +30,8 @@ const withWideMarks = (text: string) =>
 export async function inOneScript(passage: Passage, tag?: string): Promise<Passage> {
   const { words, language } = passage;
   if (language !== 'zh' && language !== 'yue') return passage;
-  const scripts = [tag ?? language, language].map((each) => new Intl.Locale(each).maximize().script);
-  const convert = await (scripts.find((script) => script?.startsWith('Han')) === 'Hant' ? traditionalize : simplify)();
-  return { language, words: words.map((word) => ({ ...word, text: withWideMarks(convert(word.text)) })) };
+  const scripts = [tag ?? language, language].map(scriptOf);
+  const traditional = scripts.find((script) => script?.startsWith('Han')) === 'Hant';
+  const texts = await convert({ words: words.map(({ text }) => text), traditional });
+  return { language, words: words.map((word, index) => ({ ...word, text: withWideMarks(texts[index] ?? word.text) })) };
 }
