@@ -50,14 +50,20 @@ std::optional<Outlook> nextPiece(const Transducer& transducer, Search& search) {
   return std::nullopt;
 }
 
+float allowanceFor(std::string_view text) {
+  const auto letters = std::ranges::count_if(text, [](char byte) { return byte != ' ' && (byte & 0xc0) != 0x80; });
+  return std::min(kRegretPerLetter * letters, kMostRegret);
+}
+
 std::optional<Attempt> spell(const Transducer& transducer, Search search, const Outlook& first, std::string_view rest) {
   const Pieces& pieces = transducer.pieces();
-  const auto letters = std::ranges::count_if(rest, [](char byte) { return byte != ' ' && (byte & 0xc0) != 0x80; });
-  const float allowance = std::min(kRegretPerLetter * letters, kMostRegret);
-  float regret = 0;
+  const float allowance = allowanceFor(rest);
+  float regret = 0, limit = 0;
   for (std::optional<Outlook> outlook = first;; outlook = nextPiece(transducer, search)) {
+    // Each word answers for itself, or one that was said would pay for a next that was not.
+    if (rest.starts_with(' ')) limit = std::min(allowance, regret + allowanceFor(rest.substr(0, rest.find(' ', 1))));
     const int id = outlook ? outlook->bestPrefix(pieces, rest) : -1;
-    if (id < 0 || (regret += outlook->regretOf(id)) > allowance) return std::nullopt;
+    if (id < 0 || (regret += outlook->regretOf(id)) > limit) return std::nullopt;
     // What the sound itself supports, which is what confidence is about, is the model's own choice.
     transducer.follow(search, {id, outlook->best.probability}, outlook->duration);
     rest.remove_prefix(pieces[id].size());
