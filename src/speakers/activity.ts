@@ -1,5 +1,6 @@
 import { pMapIterable } from 'p-map';
 import { type Analyzer, type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
+import { gapBetween, runsOf } from './spans.js';
 import type { Span } from './types.js';
 import { addTo, dot } from './vectors.js';
 
@@ -112,7 +113,7 @@ async function segmentWindow(segmenter: Analyzer, samples: Float32Array, job: Jo
   return probabilities.subarray(skipped * CLASSES, (skipped + framesIn(samples.length)) * CLASSES);
 }
 
-function runsOf(votes: Votes, sampleCount: number): Run[] {
+function verdictOf(votes: Votes, sampleCount: number): Run[] {
   const edgeBefore = (frame: number) => {
     const sample = frame === votes.frames ? sampleCount : frame * FRAME_STEP + (FRAME_LENGTH - FRAME_STEP) / 2;
     return frame === 0 ? 0 : sample / RECOGNITION_RATE;
@@ -129,14 +130,10 @@ function runsOf(votes: Votes, sampleCount: number): Run[] {
   return runs;
 }
 
-function withoutDoubtful(runs: Run[]): Run[] {
-  const groups: Run[][] = [];
-  for (const [index, run] of runs.entries()) {
-    if (run.start - (runs[index - 1]?.end ?? -Infinity) > NEAR_SECONDS) groups.push([]);
-    groups.at(-1)?.push(run);
-  }
-  return groups.filter((group) => group.some(({ peak }) => peak >= SURE)).flat();
-}
+const withoutDoubtful = (runs: Run[]): Run[] =>
+  runsOf(runs, (previous, next) => gapBetween(previous, next) > NEAR_SECONDS)
+    .filter((group) => group.some(({ peak }) => peak >= SURE))
+    .flat();
 
 /** Runs the segmenter over windows that share at least `overlap` of their length, and gives its verdict in order. */
 export async function findRuns(
@@ -157,5 +154,5 @@ export async function findRuns(
   for await (const { first, probabilities } of pMapIterable(starts, analyze, { concurrency: JOBS_AT_ONCE })) {
     votes.add(first, probabilities);
   }
-  return withoutDoubtful(runsOf(votes, samples.length));
+  return withoutDoubtful(verdictOf(votes, samples.length));
 }

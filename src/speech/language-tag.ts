@@ -4,7 +4,8 @@ import type { Manifest } from '../models/manifest.js';
 /** Nothing if the choice is left to us. */
 export function parseLanguageTag(given = ''): Intl.Locale | undefined {
   const tag = given.trim();
-  if (tag === '' || tag.toLowerCase() === 'auto') return undefined;
+  // `und` is what a transcript without words reports, and a client may send that back.
+  if (['', 'auto', 'und'].includes(tag.toLowerCase())) return undefined;
   try {
     return new Intl.Locale(tag.replaceAll('_', '-'));
   } catch {

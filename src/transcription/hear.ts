@@ -11,12 +11,14 @@ import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listen
 import { hearWithParakeet } from './parakeet.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
-import { confidenceOf, stitched, textOf } from './words.js';
+import { confidenceOf, spacedApart, stitched, textOf } from './words.js';
 
 /** This much speech without a word means that the model lost its place. */
 const HOLE_SECONDS = 1.5;
 /** A shorter clip is not heard again in halves. */
 const SHORTEST_HALVED_SECONDS = 4;
+/** Enough to single out a phrase. Laughter and crosstalk have no words however often they are halved. */
+const MOST_HALVINGS = 4;
 /** The share of a clip that either half has at least. */
 const SHORTEST_HALF = 0.15;
 /** Words less sure than this, on the whole, are not worth recovering: they are made of laughter or babble. */
@@ -65,8 +67,8 @@ async function chooseCut(clip: Clip, words: Word[], hole: Span | undefined): Pro
 }
 
 /** Where a model loops, stops early or passes over speech, each half of the clip is heard by itself. */
-async function recover(listener: Listener, clip: Clip, take: Take): Promise<Passage[]> {
-  if (listener.quick === true || clip.seconds < SHORTEST_HALVED_SECONDS) return [take];
+async function recover(listener: Listener, clip: Clip, take: Take, halvings: number): Promise<Passage[]> {
+  if (listener.quick === true || halvings === MOST_HALVINGS || clip.seconds < SHORTEST_HALVED_SECONDS) return [take];
   // A translation's words do not keep time with the speech.
   const hole = listener.translate ? undefined : await findHole(clip, take.words);
   if (take.complete && !hole) return [take];
@@ -77,23 +79,24 @@ async function recover(listener: Listener, clip: Clip, take: Take): Promise<Pass
     { start: cut, end: clip.seconds },
   ];
   const informed = { ...listener, expected: listener.expected ?? take.language };
-  const hearHalf = async (half: Span) => shiftedPassages(await hearClip(informed, clip.slice(half)), half.start);
+  const hearHalf = async (half: Span) =>
+    shiftedPassages(await hearClip(informed, clip.slice(half), halvings + 1), half.start);
   const again = (await Promise.all(halves.map(hearHalf))).flat();
   const worthOf = (words: Word[]) => words.length * (confidenceOf(words) - WORTH_RECOVERING);
   return !take.complete || worthOf(wordsIn(again)) > worthOf(take.words) ? again : [take];
 }
 
 /** The words in a clip of up to 30 s. */
-export async function hearClip(listener: Listener, clip: Clip): Promise<Passage[]> {
+export async function hearClip(listener: Listener, clip: Clip, halvings = 0): Promise<Passage[]> {
   const model = await standIn(listener);
   const take = await (isWhisper(model) ? hearWithWhisper(listener, clip, model) : hearWithParakeet(listener, clip));
-  return recover(listener, clip, take);
+  return recover(listener, clip, take, halvings);
 }
 
 /** Passages as they are handed out. */
 export const polish = ({ translate }: Listener, passages: Passage[], tag: string | undefined): Promise<Passage[]> =>
   Promise.all(
-    stitched(passages).map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)),
+    spacedApart(stitched(passages)).map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)),
   );
 
 /** A hint is repeated as it was given, unless the speech was plainly in another language. */

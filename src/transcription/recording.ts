@@ -48,7 +48,7 @@ export class Recording {
     this.plannedSeconds = totalLength(plans.flatMap(({ chunks }) => chunks));
     const heard = await Promise.all(plans.map(({ track, chunks }) => this.hearTrack(track, chunks)));
     const tagged = this.features.has('language_tags');
-    const stretches = heard.flatMap((passages, index) => segmentsOf(passages, tracks[index]?.turns ?? [], tagged));
+    const stretches = heard.flatMap((passages, index) => segmentsOf(passages, tracks[index]?.turns, tagged));
     const { hint } = this.listener;
     return {
       segments: labelSpeakers(stretches),

@@ -18,7 +18,8 @@ const LONGEST_PAUSE = 2;
 const TURN_PAUSE = 0.5;
 /** A longer turn is cut at its sentences, and a longer sentence at its commas. */
 const LONGEST_SECONDS = 30;
-const SENTENCE_END = /[.?!…。？！؟।]["'”’»)]*$/u;
+const UNHEARD_SPEAKER = -1;
+export const SENTENCE_END = /[.?!…。？！؟।]["'”’»)]*$/u;
 export const CLAUSE_END = /[,;:，、；：،]["'”’»)]*$/u;
 
 /** A full stop after a short word may be an abbreviation's, unless the speaker pauses. */
@@ -53,8 +54,8 @@ function parts(previous: Placed, next: Placed, [first]: Placed[]): boolean {
 }
 
 /** Groups words by speaker, or without turns by sentence. `tagged` keeps their languages, and keeps them apart. */
-export function segmentsOf(passages: Passage[], turns: Turn[], tagged: boolean): Stretch[] {
-  const runs = runsOf(place(passages, turns, tagged), parts);
+export function segmentsOf(passages: Passage[], turns: Turn[] | undefined, tagged: boolean): Stretch[] {
+  const runs = runsOf(place(passages, turns ?? [], tagged), parts);
   const spoken = runs.map((run) => extentOf(run.map(({ word }) => word)));
   let reached = 0;
   return runs.map((run, index) => {
@@ -71,7 +72,8 @@ export function segmentsOf(passages: Passage[], turns: Turn[], tagged: boolean):
       start: from,
       end: reached,
       text: textOf(words),
-      speaker: opening?.speaker,
+      // A recogniser may be sure of words where no turn was found. Someone said them.
+      speaker: opening?.speaker ?? (turns && UNHEARD_SPEAKER),
       language,
       confidence: confidenceOf(words),
       words,

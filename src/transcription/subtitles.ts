@@ -1,6 +1,6 @@
 import { extentOf, lengthOf } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
-import { CLAUSE_END } from './segments.js';
+import { CLAUSE_END, SENTENCE_END } from './segments.js';
 import type { Transcript, Word } from './types.js';
 import { textOf } from './words.js';
 
@@ -33,7 +33,7 @@ function breaksIn(words: Word[]): [Word[], Word[]][] {
       const pause = Math.min((words[index + 1]?.start ?? 0) - word.end, 1);
       const mark = CLAUSE_END.test(word.text)
         ? BREAK_BONUS.clause
-        : /[.?!。？！]$/u.test(word.text)
+        : SENTENCE_END.test(word.text)
           ? BREAK_BONUS.sentence
           : 0;
       return { index, cost: Math.abs(total - 2 * before) - mark - pause * BREAK_BONUS.pause };

@@ -69,6 +69,16 @@ export function wordsOf(tokens: Token[]): Word[] {
   });
 }
 
+/** A passage in a script without spaces has none before it, and needs one after a passage in another script. */
+export function spacedApart(passages: Passage[]): Passage[] {
+  const spoken = passages.filter(({ words }) => words.length > 0);
+  return spoken.map(({ language, words }, index) => {
+    const before = spoken[index - 1]?.words.at(-1);
+    if (!before || UNSPACED.test(before.text)) return { language, words };
+    return { language, words: words.map((word, at) => (at === 0 ? { ...word, text: ` ${word.text.trim()}` } : word)) };
+  });
+}
+
 /** Takes the pause before a word out of its time, where Whisper leaves it, and drops words made of no speech. */
 export function fitToSpeech(words: Word[], speech: Span[]): Word[] {
   return words.flatMap((word) => {

@@ -1,11 +1,12 @@
 import test from 'ava';
 import fc from 'fast-check';
+import { splitTerms } from '../../dist/adapters/native/transcript.js';
 import { inOneScript } from '../../dist/transcription/chinese.js';
 import { chunksOf } from '../../dist/transcription/chunks.js';
 import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
-import { fitToSpeech, stitched, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
+import { fitToSpeech, spacedApart, stitched, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
 
 const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
 const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
@@ -16,7 +17,7 @@ const spoken = (text, from = 0) =>
   text
     .split(' ')
     .map((word, at) => ({ text: ` ${word}`, start: from + 0.4 * at, end: from + 0.4 * at + 0.35, confidence: 1 }));
-const segmented = (words, turns = []) => labelSpeakers(segmentsOf([{ words, language: 'en' }], turns, false));
+const segmented = (words, turns) => labelSpeakers(segmentsOf([{ words, language: 'en' }], turns, false));
 
 test('tokens join into words, whose marks count for neither time nor confidence', (t) => {
   t.deepEqual(wordsOf(tokensOf('Hel|lo|,| |4|2|.')), [
@@ -66,6 +67,36 @@ test('Chinese is written in the script that the hint names, or else in the usual
   t.is(await written('ja'), '頭髮发展');
 });
 
+test('Chinese is converted in its context, and not at all where its script is right', async (t) => {
+  const written = async (line, tag) => {
+    const { words } = await inOneScript({ language: 'zh', words: line.split('|').map((text) => ({ text })) }, tag);
+    return words.map(({ text }) => text).join('|');
+  };
+  t.is(await written('效果|显著|的|土著'), '效果|显著|的|土著');
+  t.is(await written('看|著|𠮷|顯著'), '看|着|𠮷|显著');
+  t.is(await written('干擾|萬里長城', 'zh-Hant'), '干擾|萬里長城');
+  t.is(await written('两|只|手| 15|米', 'zh-Hant'), '兩|隻|手| 15|米');
+});
+
+test('a space parts passages, unless both are in scripts that have none', (t) => {
+  const passages = [[' Right.'], [], ['明日', 'は'], ['雨。'], [' Yes']].map((texts) => ({
+    words: texts.map((text) => ({ text })),
+  }));
+  t.is(textOf(spacedApart(passages).flatMap(({ words }) => words)), 'Right. 明日は雨。 Yes');
+});
+
+test('a vocabulary is read as people and programs write lists', (t) => {
+  for (const list of [
+    "Zoë, O'Neil Ltd",
+    '\ufeff["Zo\\u00eb", "O\'Neil Ltd"]\n',
+    `["Zoë", O'Neil Ltd]`,
+    "“Zoë”；O'Neil Ltd",
+  ])
+    t.deepEqual(splitTerms(list), ['Zoë', "O'Neil Ltd"], list);
+  t.deepEqual(splitTerms('["Acme, Inc."]'), ['Acme, Inc.']);
+  t.deepEqual(splitTerms('42'), ['42']);
+});
+
 test('a hint is read in any spelling, and stands among its kindred languages', (t) => {
   const hint = (tag) => parseHint(tag, 'model', ['pt', 'zh', 'no', 'tl', 'he']);
   t.deepEqual(hint(' PT_br '), { tag: 'pt-BR', language: 'pt' });
@@ -73,7 +104,7 @@ test('a hint is read in any spelling, and stands among its kindred languages', (
     ['zh-Hant', 'cmn', 'yue', 'nb-NO', 'tl', 'fil', 'iw'].map((tag) => hint(tag).language),
     ['zh', 'zh', 'zh', 'no', 'tl', 'tl', 'he'],
   );
-  t.is(hint('auto'), undefined);
+  for (const tag of ['auto', 'UND']) t.is(hint(tag), undefined);
   for (const tag of ['xx', 'constructor', '12']) t.throws(() => hint(tag), { code: 'validation_error' });
   const odds = oddsOf({ hinted: 'ur', speechSeconds: 10 });
   t.true(odds.hi === 0 && odds.ur > 1 && !('en' in odds));
@@ -144,6 +175,10 @@ test('segments are sentences, or with speakers their turns, named in order of ap
     { text: 'Ask Dr. Lee first. Then call.', speaker: 'SPEAKER_00', start: 0 },
     { text: 'Fine, thanks.', speaker: 'SPEAKER_01', end: 3.3 },
   ]);
+});
+
+test('with speakers, words have one even where no turn was found', (t) => {
+  t.like(segmented(spoken('Quite so.'), []), [{ text: 'Quite so.', speaker: 'SPEAKER_00' }]);
 });
 
 test('subtitles have their formats, and words stay text in them', (t) => {

@@ -35,8 +35,14 @@ function toText({ text, segments, ran }: Transcript): string {
 }
 
 /** Terms as people list them: with commas, semicolons or line breaks between, or as a JSON array. */
-export const splitTerms = (list = ''): string[] =>
-  list.split(/[,;\r\n，、]/u).map((term) => term.replace(/^[\s["]+|[\s\]"]+$/g, ''));
+export function splitTerms(list = ''): string[] {
+  try {
+    return z.array(z.string()).parse(JSON.parse(list.trim()));
+  } catch {
+    // Brackets and quotation marks round a term are not part of it.
+    return list.split(/[,;\r\n，、；]/u).map((term) => /[^\s[\]"“”](?:.*[^\s[\]"“”])?/su.exec(term)?.[0] ?? '');
+  }
+}
 
 export const describeSkipped = (features: Feature[]): string =>
   `The transcript was made without ${features.join(', ')}: a model that it needs is not installed, or failed.`;
