@@ -9,6 +9,7 @@ import { chunksOf } from './chunks.js';
 import { hearClip, languageOf, polish, shiftedPassages } from './hear.js';
 import { isBrief, mainLanguage } from './languages.js';
 import { clipOf, type Listener, speechIn, withAid } from './listener.js';
+import { withoutEcho } from './seams.js';
 import { labelSpeakers, segmentsOf } from './segments.js';
 import type { Feature, Passage, Segment } from './types.js';
 
@@ -110,11 +111,14 @@ export class Recording {
       chunks.filter((chunk) => !heard.has(chunk)),
       { ...listener, expected },
     );
-    return polish(
-      listener,
-      chunks.flatMap((chunk) => heard.get(chunk) ?? []),
-      hint?.tag,
-    );
+
+    const parts = chunks.map((chunk) => heard.get(chunk) ?? []);
+    const hearAgain = ({ start, end }: Span) =>
+      this.hearChunk({ ...listener, expected }, track, { start: Math.max(start, 0), end: Math.min(end, this.seconds) });
+    const stitched = await pMap(parts, (part, at) => withoutEcho(part, parts[at + 1] ?? [], hearAgain), {
+      concurrency,
+    });
+    return polish(listener, stitched.flat(), hint?.tag);
   }
 
   private async hearChunk(listener: Listener, { samples, speech }: Track, chunk: Span): Promise<Passage[]> {

@@ -4,6 +4,7 @@ import { splitTerms } from '../../dist/adapters/native/transcript.js';
 import { inOneScript } from '../../dist/transcription/chinese.js';
 import { chunksOf } from '../../dist/transcription/chunks.js';
 import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
+import { withoutEcho } from '../../dist/transcription/seams.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
 import { fitToSpeech, spacedApart, stitched, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
@@ -155,6 +156,20 @@ test('a change of speaker is preferred to a pause as the place for a cut', (t) =
     framePowers: new Float32Array(2000).fill(0.1),
   });
   t.true(end >= 18 && end <= 18.3);
+});
+
+test('words on both sides of a cut are dropped only if a second hearing has them once', async (t) => {
+  const kept = async (tail, head, again) => {
+    const passages = (text, from) => [{ words: spoken(text, from) }];
+    const hear = async () => passages(again ?? t.fail('There is nothing to hear again.'));
+    const [{ words }] = await withoutEcho(passages(tail), passages(head, 2), hear);
+    return textOf(words);
+  };
+  t.is(await kept('the river, and then', 'And then she', 'the river. And then she left'), 'the river,');
+  t.is(await kept('one two five', 'five nine', 'one two five five nine'), 'one two five');
+  t.is(await kept('1 2 5', '5 9', '1 2 55 9'), '1 2 5');
+  t.is(await kept('no no no', 'no no', 'no no no no no'), 'no no no');
+  t.is(await kept('the river, and then', 'she left'), 'the river, and then');
 });
 
 test('segments are sentences, or with speakers their turns, named in order of appearance', (t) => {
