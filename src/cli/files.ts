@@ -1,7 +1,6 @@
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import { systemReason } from '../errors.js';
 
 /** The path that stands for stdin or stdout. */
@@ -16,8 +15,20 @@ export function readInput(path: string): Promise<Buffer> {
   return readFile(path).catch(failure(`read ${path}`));
 }
 
+/** Leaves stdout open for more. A failure is also emitted as an event, which would end the process if nothing took it. */
+const print = (content: Buffer | string) =>
+  new Promise<void>((resolve, reject) => {
+    process.stdout.once('error', reject).write(content, (error) => {
+      if (error) reject(error);
+      else {
+        process.stdout.off('error', reject);
+        resolve();
+      }
+    });
+  });
+
 export function writeOutput(path: string, content: Buffer | string): Promise<void> {
-  if (path === STANDARD_STREAM) return pipeline([content], process.stdout).catch(failure('write to stdout'));
+  if (path === STANDARD_STREAM) return print(content).catch(failure('write to stdout'));
   return writeFile(path, content).catch(failure(`write ${path}`));
 }
 

@@ -9,8 +9,8 @@ export interface ScriptJob {
 
 type Convert = (text: string) => string;
 
-const simplify = Converter({ from: 'tw', to: 'cn' });
-const simplifyPlainly = Converter({ from: 't', to: 'cn' });
+const simplify = Converter({ from: 'tw', to: 'cn' }) as Convert;
+const simplifyPlainly = Converter({ from: 't', to: 'cn' }) as Convert;
 let traditionalizer: Promise<Convert> | undefined;
 
 /** Some characters belong to both scripts, so text that is converted needlessly is misspelt: 干擾 as 幹擾. */
@@ -25,7 +25,9 @@ function convertAll(words: string[], convert: Convert): string[] {
 
 export default async function convert({ words, traditional }: ScriptJob): Promise<string[]> {
   if (!traditional) return isTraditional(words.join('')) ? convertAll(words, simplify) : words;
-  traditionalizer ??= import('opencc-js/cn2t').then((library) => library.Converter({ from: 'cn', to: 'tw' }));
+  traditionalizer ??= import('opencc-js/cn2t').then(
+    (library) => library.Converter({ from: 'cn', to: 'tw' }) as Convert,
+  );
   const converted = convertAll(words, await traditionalizer);
   return words.map((word, index) => (isTraditional(word) ? word : (converted[index] ?? word)));
 }

@@ -157,6 +157,15 @@ test('the command line writes a file for each recording, and goes on past a bad 
   t.regex((await syrinx(['transcribe', paths[0], '-o', paths[0]])).stderr, /would overwrite/);
 });
 
+test('the command line prints every transcript of many', async (t) => {
+  const path = join(temporaryFolder(), 'one.wav');
+  writeFileSync(path, questionFile);
+  const { status, stdout, stderr } = await syrinx(['transcribe', ...Array(11).fill(path)]);
+  t.is(status, 0);
+  t.is(stdout, `==> ${path} <==\n${QUESTION}\n`.repeat(11));
+  t.regex(stderr, /^(\[\d+\/11\] .*%\n)+$/);
+});
+
 withCorpus('real speech gets its language, and recorded noise and music no text', async (t) => {
   const clips = corpusFiles('languages');
   for (const expected of ['de', 'es', 'fr', 'it', 'ko', 'pt', 'ru', 'sv', 'zh']) {
