@@ -9,9 +9,10 @@ import type { Clip } from './clip.js';
 import { mainLanguage } from './languages.js';
 import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listener.js';
 import { hearWithParakeet } from './parakeet.js';
+import { stitch } from './seams.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
-import { confidenceOf, spacedApart, stitched, textOf } from './words.js';
+import { confidenceOf, spacedApart, textOf, wordsIn } from './words.js';
 
 /** This much speech without a word means that the model lost its place. */
 const HOLE_SECONDS = 1.5;
@@ -23,8 +24,6 @@ const MOST_HALVINGS = 4;
 const SHORTEST_HALF = 0.15;
 /** Words less sure than this, on the whole, are not worth recovering: they are made of laughter or babble. */
 const WORTH_RECOVERING = 0.5;
-
-export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ words }) => words);
 
 export const shiftedPassages = (passages: Passage[], seconds: number): Passage[] =>
   passages.map((passage) => ({ ...passage, words: passage.words.map((word) => shifted(word, seconds)) }));
@@ -79,9 +78,10 @@ async function recover(listener: Listener, clip: Clip, take: Take, halvings: num
     { start: cut, end: clip.seconds },
   ];
   const informed = { ...listener, expected: listener.expected ?? take.language };
-  const hearHalf = async (half: Span) =>
-    shiftedPassages(await hearClip(informed, clip.slice(half), halvings + 1), half.start);
-  const again = (await Promise.all(halves.map(hearHalf))).flat();
+  const hearPart = async (part: Span, depth: number) =>
+    shiftedPassages(await hearClip(informed, clip.slice(part), depth), part.start);
+  const heard = await Promise.all(halves.map((half) => hearPart(half, halvings + 1)));
+  const again = await stitch(heard, clip.seconds, (seam) => hearPart(seam, MOST_HALVINGS));
   const worthOf = (words: Word[]) => words.length * (confidenceOf(words) - WORTH_RECOVERING);
   return !take.complete || worthOf(wordsIn(again)) > worthOf(take.words) ? again : [take];
 }
@@ -96,7 +96,7 @@ export async function hearClip(listener: Listener, clip: Clip, halvings = 0): Pr
 /** Passages as they are handed out. */
 export const polish = ({ translate }: Listener, passages: Passage[], tag: string | undefined): Promise<Passage[]> =>
   Promise.all(
-    spacedApart(stitched(passages)).map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)),
+    spacedApart(passages).map((passage) => inOneScript(translate ? { ...passage, language: 'en' } : passage, tag)),
   );
 
 /** A hint is repeated as it was given, unless the speech was plainly in another language. */

@@ -18,8 +18,6 @@ interface ScoredTake extends Take {
 const SURE = { usualLanguage: 0.8, otherLanguage: 0.9 };
 /** What it makes of noise is less sure than this. */
 const ABOVE_NOISE = 0.6;
-/** Parakeet times a word early, so one that it has really heard seldom begins this near the end. */
-const LATE_SECONDS = 0.45;
 /** Fewer may be made of a cough, and do not show their language. */
 const ENOUGH_WORDS = 4;
 
@@ -28,9 +26,8 @@ async function recognize({ runtime, model, job, terms }: Listener, clip: Clip, l
   const script = (language && scriptOf(language)) ?? '';
   const { tokens } = await recognizer.recognize(clip.samples, { ...job, script, terms });
   const words = withoutGuessedEnd(wordsOf(tokens), clip.seconds);
-  const lateWords = words.filter(({ start }) => clip.seconds - start < LATE_SECONDS).length;
   const sureness = surenessOf(tokens);
-  return { words, lateWords, language: language ?? detect(textOf(words)), complete: true, sureness };
+  return { words, language: language ?? detect(textOf(words)), complete: true, sureness };
 }
 
 /** Asks the quickest Whisper for the language. The best one takes over unless Parakeet has written that language. */

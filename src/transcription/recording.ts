@@ -9,7 +9,7 @@ import { chunksOf } from './chunks.js';
 import { hearClip, languageOf, polish, shiftedPassages } from './hear.js';
 import { isBrief, mainLanguage } from './languages.js';
 import { clipOf, type Listener, speechIn, withAid } from './listener.js';
-import { withoutEcho } from './seams.js';
+import { stitch } from './seams.js';
 import { labelSpeakers, segmentsOf } from './segments.js';
 import type { Feature, Passage, Segment } from './types.js';
 
@@ -113,12 +113,8 @@ export class Recording {
     );
 
     const parts = chunks.map((chunk) => heard.get(chunk) ?? []);
-    const hearAgain = ({ start, end }: Span) =>
-      this.hearChunk({ ...listener, expected }, track, { start: Math.max(start, 0), end: Math.min(end, this.seconds) });
-    const stitched = await pMap(parts, (part, at) => withoutEcho(part, parts[at + 1] ?? [], hearAgain), {
-      concurrency,
-    });
-    return polish(listener, stitched.flat(), hint?.tag);
+    const hearSeam = (seam: Span) => this.hearChunk({ ...listener, expected }, track, seam);
+    return polish(listener, await stitch(parts, this.seconds, hearSeam), hint?.tag);
   }
 
   private async hearChunk(listener: Listener, { samples, speech }: Track, chunk: Span): Promise<Passage[]> {

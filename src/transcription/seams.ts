@@ -1,6 +1,8 @@
 import type { Span } from '../speakers/types.js';
-import { wordsIn } from './hear.js';
 import type { Passage, Word } from './types.js';
+import { wordsIn } from './words.js';
+
+type Hear = (span: Span) => Promise<Passage[]>;
 
 const LONGEST_ECHO_WORDS = 5;
 /** Words further apart are not one sound heard twice. */
@@ -20,24 +22,30 @@ function echoOf(tail: Word[], head: Word[]): Word[] {
   return [];
 }
 
-/**
- * At the end of a chunk a model may write the words that it expects next, and the next chunk then has them too. People
- * also repeat themselves, so the place is heard again in one piece. Gives `before` without the words that this disproves.
- */
-export async function withoutEcho(
-  before: Passage[],
-  after: Passage[],
-  hear: (span: Span) => Promise<Passage[]>,
-): Promise<Passage[]> {
+/** Gives `before` without the words that `after` opens with, if a second hearing has them only once. */
+async function withoutEcho(before: Passage[], after: Passage[], seconds: number, hear: Hear): Promise<Passage[]> {
   const [tail, head] = [wordsIn(before), wordsIn(after)];
   const [last, first] = [tail.at(-1), head[0]];
   const echo = echoOf(tail, head);
   if (!last || !first || echo.length === 0 || first.start - last.end > LONGEST_ECHO_PAUSE) return before;
 
-  const again = spellingOf(
-    wordsIn(await hear({ start: last.end - CONTEXT_SECONDS, end: first.start + CONTEXT_SECONDS })),
-  );
+  const seam = {
+    start: Math.max(last.end - CONTEXT_SECONDS, 0),
+    end: Math.min(first.start + CONTEXT_SECONDS, seconds),
+  };
+  const again = spellingOf(wordsIn(await hear(seam)));
   const once = [...tail.slice(-echo.length - 1, -echo.length), ...head.slice(0, echo.length + 1)];
   if (!again.includes(spellingOf(once)) || again.includes(spellingOf([...echo, ...echo]))) return before;
   return before.map(({ language, words }) => ({ language, words: words.filter((word) => !echo.includes(word)) }));
+}
+
+/**
+ * Joins the parts of some audio that were heard apart. A model may end one with the words that it expects next, and the
+ * next part then has them too. But people also repeat themselves, so such a place is heard again in one piece.
+ */
+export async function stitch(parts: Passage[][], seconds: number, hear: Hear): Promise<Passage[]> {
+  const passages: Passage[] = [];
+  for (const [index, part] of parts.entries())
+    passages.push(...(await withoutEcho(part, parts[index + 1] ?? [], seconds, hear)));
+  return passages;
 }

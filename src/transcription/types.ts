@@ -15,8 +15,6 @@ export interface Passage {
   words: Word[];
   /** An ISO 639 code, or nothing where it could not be told. */
   language: string | undefined;
-  /** How many of its last words may only be the model's guess at what comes next. */
-  lateWords?: number;
 }
 
 export interface Segment extends Span {

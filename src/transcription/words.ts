@@ -27,6 +27,8 @@ export const textOf = (pieces: readonly { text: string }[]): string =>
     .join('')
     .trim();
 
+export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ words }) => words);
+
 const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
 
 export const surenessOf = (tokens: Token[]): number => meanOf(tokens.map(({ probability }) => probability));
@@ -98,19 +100,4 @@ export function withoutGuessedEnd(words: Word[], seconds: number): Word[] {
     GUESSES.some((guess) => seconds - word.start < guess.seconds && word.confidence < guess.confidence),
   );
   return first > 0 ? words.slice(0, first) : words;
-}
-
-const bare = (words: Word[]) => words.map(({ text }) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')).join(' ');
-
-/** A right guess is a sure one, and shows only when the next passage opens with the same words. */
-export function stitched(passages: Passage[]): Passage[] {
-  return passages.map((passage, index) => {
-    const { words, lateWords = 0 } = passage;
-    const next = passages[index + 1]?.words ?? [];
-    for (let count = lateWords; count > 0; count--) {
-      if (bare(words.slice(-count)) === bare(next.slice(0, count)))
-        return { ...passage, words: words.slice(0, -count) };
-    }
-    return passage;
-  });
 }

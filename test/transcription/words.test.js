@@ -4,10 +4,10 @@ import { splitTerms } from '../../dist/adapters/native/transcript.js';
 import { inOneScript } from '../../dist/transcription/chinese.js';
 import { chunksOf } from '../../dist/transcription/chunks.js';
 import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
-import { withoutEcho } from '../../dist/transcription/seams.js';
+import { stitch } from '../../dist/transcription/seams.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
-import { fitToSpeech, spacedApart, stitched, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
+import { fitToSpeech, spacedApart, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
 
 const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
 const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
@@ -48,14 +48,6 @@ test('words guessed at the last moment are dropped, and a sure or earlier one is
   t.is(withoutGuessedEnd(ending([4.5, 0.5], [4.9, 0.2], [4.9, 0.9]), 5).length, 2);
   t.is(withoutGuessedEnd(ending([4.5, 0.05]), 5).length, 1);
   t.is(withoutGuessedEnd(ending([4.8, 0.95]), 5).length, 2);
-});
-
-test('late words that the next passage opens with are said once', (t) => {
-  const across = (first, lateWords, second) =>
-    textOf(stitched([{ words: spoken(first), lateWords }, { words: spoken(second) }]).flatMap(({ words }) => words));
-  t.is(across('the river, and then', 2, 'And then the'), 'the river, And then the');
-  t.is(across('four two', 0, 'two five'), 'four two two five');
-  t.is(across('up to', 1, 'the top'), 'up to the top');
 });
 
 test('Chinese is written in the script that the hint names, or else in the usual one', async (t) => {
@@ -162,7 +154,7 @@ test('words on both sides of a cut are dropped only if a second hearing has them
   const kept = async (tail, head, again) => {
     const passages = (text, from) => [{ words: spoken(text, from) }];
     const hear = async () => passages(again ?? t.fail('There is nothing to hear again.'));
-    const [{ words }] = await withoutEcho(passages(tail), passages(head, 2), hear);
+    const [{ words }] = await stitch([passages(tail), passages(head, 2)], 5, hear);
     return textOf(words);
   };
   t.is(await kept('the river, and then', 'And then she', 'the river. And then she left'), 'the river,');
