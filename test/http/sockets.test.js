@@ -359,6 +359,8 @@ test.serial('without turn detection, an item is all that came before a commit', 
 
 test.serial('speech is transcribed by the model that it is charged to, though the session takes another', async (t) => {
   const peer = await open(REALTIME);
+  update(peer, { turn_detection: { silence_duration_ms: 5000 } });
+  await peer.next('session.updated');
   append(peer, spoken[0]);
   update(peer, { transcription: { model: 'whisper-small-v1' } });
   const events = await peer.until(({ type }) => /session.updated|error/.test(type));
