@@ -153,7 +153,8 @@ export const TIMES: Rule[] = [
         half ||
         utc ||
         /\b(?:at|by|until|since) +$|(?:twenty|thousand)[a-z ]{0,16},? $/.test(before) ||
-        /^ [A-Z]{1,2}[TC]\b/.test(after);
+        /:\d\d to $/.test(before) ||
+        /^ [A-Z]{1,2}[TC]\b|^ to \d\d?:/.test(after);
       if (!isClock)
         return (
           [count(hours, 'hour'), count(minutes, 'minute'), count(seconds, 'second')]
@@ -170,7 +171,7 @@ export const TIMES: Rule[] = [
     (_, hours, minutes, half) => `${sayClock(hours, minutes, half)} ${half.toUpperCase()}.M`,
   ],
   [
-    pattern`${START}(2[0-4]|[01]?\d):([0-5]\d)(?![\d:])(?: ?(?:hrs|h)\>)?`,
+    pattern`${START}(2[0-4]|[01]?\d):([0-5]\d)(?!:?\d)(?: ?(?:hrs|h)\>)?`,
     ({ before, after }, hours, minutes) =>
       /\b(?:ratio|scale|odds)\b[^\d]{0,8}$/.test(before) || /^ (?:ratio|scale)/.test(after)
         ? undefined

@@ -10,7 +10,7 @@ const valueOf = (number: string) => Number(number.replaceAll(',', ''));
 export const SIGNED: Rule[] = [
   // Spaces between thousands, where these cannot be numbers that only stand side by side.
   [
-    pattern`${START}(?<!\d )(?:[1-9]\d?(?: \d{3}){2,4}|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d)(?! ?\d)`,
+    pattern`${START}(?<!(?<!\d)\d{1,3} )(?:[1-9]\d?(?: \d{3}){2,4}|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d)(?! ?\d)`,
     ({ text }) => text.replaceAll(' ', ','),
   ],
   [/(?<![\w)%°.,+'"-])[-−](?=[$£€¥₹]?\.?\d)/g, 'minus '],

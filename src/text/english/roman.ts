@@ -1,9 +1,6 @@
+import { NUMERAL, SMALL_NUMERAL, valueOf } from '../roman-numerals.js';
 import { anyCase, pattern, type Rule } from '../rules.js';
 import { cardinal, ordinal } from './number-words.js';
-
-const VALUES: Record<string, number> = { I: 1, V: 5, X: 10, L: 50, C: 100, D: 500, M: 1000 };
-const NUMERAL = '(?=[IVXLCDM])M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})';
-const SMALL_NUMERAL = '(?=[IVX])X{0,2}(?:I[XV]|V?I{0,3})';
 
 const COUNTED =
   'chapter|part|volume|book|act|scene|section|article|title|phase|stage|type|class|level|grade|tier|war|bowl|episode|' +
@@ -11,11 +8,6 @@ const COUNTED =
 const RULERS =
   'Henry|Edward|George|William|Charles|James|Richard|Elizabeth|Mary|Louis|Philip|Napoleon|Peter|Catherine|Nicholas|' +
   'Alexander|Frederick|Wilhelm|Ivan|Paul|John|Pius|Leo|Benedict|Gregory|Clement|Innocent|Ramesses|Ramses|Felipe|Francis';
-
-function valueOf(numeral: string): string {
-  const values = Array.from(numeral, (letter) => VALUES[letter] ?? 0);
-  return String(values.reduce((sum, value, index) => sum + (value < (values[index + 1] ?? 0) ? -value : value), 0));
-}
 
 /** A lone "I" is the pronoun where a verb may follow. */
 const isPronoun = (numeral: string, after: string) =>

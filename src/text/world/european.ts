@@ -3,7 +3,8 @@ import * as spanish from 'n2words/es-ES';
 import * as french from 'n2words/fr-FR';
 import * as italian from 'n2words/it-IT';
 import * as portuguese from 'n2words/pt-PT';
-import { pattern, type Rule, table } from '../rules.js';
+import { SMALL_NUMERAL, valueOf } from '../roman-numerals.js';
+import { pattern, type Place, type Rule, table, wordSet } from '../rules.js';
 import type { Customs } from './customs.js';
 
 const WHOLE = String.raw`(?<![\d.,])`;
@@ -14,6 +15,27 @@ const feminine = (words: string) => words.replace(/o\b/g, 'a');
 function agreeing(nouns: string, say: (number: string, noun: string) => string | undefined): Rule {
   return [pattern`${WHOLE}(\d{1,9})(?= (${nouns})\>)`, (_, number, noun) => say(number, noun)];
 }
+
+/** Things that are numbered, where a ruler would take an ordinal. */
+const LABELS = wordSet(`
+  Fase Phase Parte Partie Teil Band Tomo Tome Kapitel Clase Classe Klasse Tipo Type Typ Nivel Nível Niveau Livello Stufe
+  Anexo Annexe Allegato Anhang Anlage Artikel Siglo`);
+
+/** A Roman numeral after a name, as in "Felipe VI". A lone letter before another name is an initial or an article. */
+function afterName(say: (number: string, isWoman: boolean, place: Place) => string): Rule {
+  return [
+    pattern`\<(?=[IVX])(?<=\<([A-ZÀ-Þ][a-zà-ÿ]{2,20}) )(?!X\>|.\.? [A-ZÀ-Þ])${SMALL_NUMERAL}\>(?![-'])`,
+    (place, name) =>
+      LABELS.has(name) ? valueOf(place.text) : say(valueOf(place.text), /(?:a|bel|beth|ine)$/.test(name), place),
+  ];
+}
+
+/** Spanish and Portuguese have ordinals there only up to ten. */
+const iberianNumeral = (toOrdinal: (number: string) => string) =>
+  afterName((number, isWoman) => (Number(number) > 10 ? number : (isWoman ? feminine : String)(toOrdinal(number))));
+
+/** In French and German, espeak-ng would add the word "Roman". */
+const OTHER_NUMERALS: Rule = [pattern`\<(?=[IVX]{2})${SMALL_NUMERAL}\>`, ({ text }) => valueOf(text)];
 
 export const SPANISH: Customs = {
   titles: table(
@@ -27,6 +49,10 @@ export const SPANISH: Customs = {
   of: 'de',
   minus: 'menos',
   to: 'a',
+  first: [
+    iberianNumeral(spanish.toOrdinal),
+    [pattern`(?=[IVX])(?<=\<siglos? )${SMALL_NUMERAL}\>`, ({ text }) => valueOf(text)],
+  ],
   last: [
     [
       pattern`${ORDINAL}\.?(º|ª|er\>)`,
@@ -65,6 +91,9 @@ export const FRENCH: Customs = {
   to: 'à',
   first: [
     [/\b[Nn][°º] ?(?=\d)/g, 'numéro '],
+    [pattern`\<(?!Ver|Ire)(${SMALL_NUMERAL})(?=(?:er|ère|e|ème)\>)`, ({ text }) => valueOf(text)],
+    afterName((number) => (number === '1' ? 'premier' : number)),
+    OTHER_NUMERALS,
     [pattern`${WHOLE}(\d\d?) ?h ?([0-5]\d)\>`, '$1:$2'],
   ],
   last: [
@@ -91,6 +120,7 @@ export const ITALIAN: Customs = {
   minus: 'meno',
   to: 'a',
   first: [
+    afterName((number, isWoman) => (isWoman ? feminine : String)(italian.toOrdinal(number))),
     [
       pattern`${ORDINAL}(º|ª|°(?= [a-z]{3}))`,
       (_, number, ending) => (ending === 'ª' ? feminine : String)(italian.toOrdinal(number)),
@@ -119,7 +149,7 @@ export const PORTUGUESE: Customs = {
   of: 'de',
   minus: 'menos',
   to: 'a',
-  first: [[pattern`${WHOLE}(\d\d?)h([0-5]\d)(?:min)?\>`, '$1:$2']],
+  first: [[pattern`${WHOLE}(\d\d?)h([0-5]\d)(?:min)?\>`, '$1:$2'], iberianNumeral(portuguese.toOrdinal)],
   last: [
     [
       pattern`${ORDINAL}\.?([ºª])`,
@@ -148,7 +178,13 @@ export const GERMAN: Customs = {
   clock: ['$1 Uhr', '$1 Uhr $2'],
   cents: '',
   to: 'bis',
-  first: [[/(?<=\d)[.:](\d\d) Uhr\b/g, ':$1']],
+  first: [
+    [/(?<=\d)[.:](\d\d) Uhr\b/g, ':$1'],
+    afterName((number, isWoman, { after }) =>
+      after.startsWith('.') ? `${isWoman ? 'die' : 'der'} ${german.toOrdinal(number)}` : number,
+    ),
+    OTHER_NUMERALS,
+  ],
   last: [
     [
       pattern`${ORDINAL}\.(?= \S)`,

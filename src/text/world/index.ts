@@ -58,7 +58,7 @@ const SHARED: Rule[] = [
     pattern`${START}(\d\d?)([-/.])(\d\d?)\2([12]\d{3})(?!\d)`,
     ({ language }, day, _, month, year) => longDate(language, Number(year), Number(month), Number(day)),
   ],
-  [pattern`${START}(2[0-4]|[01]?\d):([0-5]\d)(?![\d:])(?: ?h\>)?`, sayTime],
+  [pattern`${START}(2[0-4]|[01]?\d):([0-5]\d)(?!:?\d)(?: ?h\>)?`, sayTime],
   [
     pattern`${START}(?<!\d )[1-9]\d{0,2}(?:,\d\d(?=(?:,\d\d){0,2},\d{3})){0,3}([ .,'])\d{3}(?:\1\d{3}){0,4}((?:(?!\1)[.,]\d{1,12})?)(?!\d| \d{3})`,
     plainNumber,
