@@ -128,15 +128,16 @@ test('the addon throws on arguments of the wrong type, and goes on working', asy
   t.teardown(() => native.close());
   const heard = async (event) => (await until(() => events.get(event))).payload;
 
-  const settings = (family) => ({ ...foldersOf(family), exact: false });
+  const settings = (family) => ({ ...foldersOf(family), exact: false, file: '' });
   native.load(1, 'parakeet', settings('parakeet'));
   native.load(2, 'kokoro', settings('kokoro'));
   const [hearing, speaking] = [(await heard('1 result')).handle, (await heard('2 result')).handle];
   const options = { owner: '', urgency: 'short', bufferedSeconds: 0 };
   const phrase = utterance(Int32Array.of(50, 60));
+  const guidance = { languageOdds: [], languageOnly: false, translate: false, prompt: '', script: '', terms: [] };
   const calls = {
     load: [3, 'kokoro', settings('kokoro')],
-    recognize: [3, hearing, new Float32Array(1), options],
+    recognize: [3, hearing, new Float32Array(1), options, guidance],
     synthesize: [3, speaking, phrase, options],
     estimate: [hearing, 1],
     acknowledge: [3, 1],

@@ -59,12 +59,12 @@ test.serial('words are timed from the start of the file, in every chunk', async 
 for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
   test.serial(`${model}: a long transcription stops when its caller leaves`, async (t) => {
     const phrase = await speech('The night train to the coast leaves from the second platform.');
-    const file = await audioFile(joined(...Array(30).fill(phrase)), 'wav');
+    const file = await audioFile(joined(...Array(24).fill(phrase)), 'wav');
     const reports = [];
     const leaving = (ticket) => (fraction) => (reports.push(fraction), ticket.close());
     const request = (ticket) =>
       transcribe(runtime, ticket, { file, model, features: ['diarize'], onProgress: leaving(ticket) });
-    await t.throwsAsync(withTicket(request), { name: 'AbortError' });
+    t.is((await withTicket(request).catch((error) => error)).name, 'AbortError');
     // Had any chunk gone on, it would have ended before this one.
     const next = await audioFile(joined(...Array(8).fill(phrase)), 'wav');
     await withTicket((ticket) => transcribe(runtime, ticket, { file: next, model }));
