@@ -12,7 +12,7 @@ export class Clip {
   constructor(
     readonly samples: Float32Array,
     private readonly findSpeech: SpeechFinder,
-    private known?: Span[],
+    public knownSpeech?: Span[],
   ) {
     this.seconds = samples.length / RECOGNITION_RATE;
   }
@@ -20,17 +20,21 @@ export class Clip {
   /** If speech cannot be told from the rest, all of the clip counts. */
   speech(): Promise<Span[]> {
     const find = async () =>
-      (this.known ??= (await this.findSpeech(this.samples)) ?? [{ start: 0, end: this.seconds }]);
+      (this.knownSpeech ??= (await this.findSpeech(this.samples)) ?? [{ start: 0, end: this.seconds }]);
     return (this.found ??= find());
   }
 
   /** The span must lie within the clip. */
   slice(span: Span): Clip {
-    const speech = this.known && within(this.known, span).map((part) => shifted(part, -span.start));
+    const speech = this.knownSpeech && within(this.knownSpeech, span).map((part) => shifted(part, -span.start));
     return new Clip(samplesOf(this.samples, span), this.findSpeech, speech);
   }
 
+  withSpeech(speech: Span[]): Clip {
+    return new Clip(this.samples, this.findSpeech, speech);
+  }
+
   withSamples(samples: Float32Array): Clip {
-    return new Clip(samples, this.findSpeech, this.known);
+    return new Clip(samples, this.findSpeech, this.knownSpeech);
   }
 }

@@ -1,10 +1,10 @@
-import { totalLength } from '../speakers/spans.js';
+import { extentOf, totalLength } from '../speakers/spans.js';
 import type { Clip } from './clip.js';
 import { languageDetectorFor } from './language-detector.js';
 import { isBrief, scriptOf } from './languages.js';
 import { attempt, type Listener, whispersOf } from './listener.js';
 import { hearWithWhisper, identifyLanguage, NOTHING, type Take } from './whisper.js';
-import { fitToSpeech, surenessOf, textOf, withoutGuessedEnd, wordsOf } from './words.js';
+import { fitToSpeech, notBeforeSpeech, surenessOf, textOf, withoutGuessedEnd, wordsOf } from './words.js';
 
 interface ScoredTake extends Take {
   /** The mean probability of its tokens. */
@@ -25,7 +25,7 @@ async function recognize({ runtime, model, job, terms }: Listener, clip: Clip, l
   const [recognizer, { detect }] = await Promise.all([runtime.recognizer(model), languageDetectorFor(model)]);
   const script = (language && scriptOf(language)) ?? '';
   const { tokens } = await recognizer.recognize(clip.samples, { ...job, script, terms });
-  const words = withoutGuessedEnd(wordsOf(tokens), clip.seconds);
+  const words = notBeforeSpeech(withoutGuessedEnd(wordsOf(tokens), clip.seconds), clip.knownSpeech ?? []);
   const sureness = surenessOf(tokens);
   return { words, language: language ?? detect(textOf(words)), complete: true, sureness };
 }
@@ -57,6 +57,13 @@ async function askWhisper(listener: Listener, clip: Clip, first: ScoredTake): Pr
   return second.words.length > 0 ? second : unconfirmed;
 }
 
+/** The segmenter can miss one short word in noise. Words that Parakeet is fairly sure of stand if Whisper hears speech. */
+async function confirm(listener: Listener, clip: Clip, first: ScoredTake): Promise<Take> {
+  if (first.sureness < ABOVE_NOISE || first.words.length === 0) return NOTHING;
+  const presumed = clip.withSpeech([extentOf(first.words)]);
+  return (await attempt(listener, () => askWhisper(listener, presumed, { ...first, sureness: 0 }))) ?? NOTHING;
+}
+
 /** Clear speech in one of Parakeet's languages costs one pass. Only doubt brings in the segmenter and Whisper. */
 export async function hearWithParakeet(listener: Listener, clip: Clip): Promise<Take> {
   const { hint, expected, quick } = listener;
@@ -67,7 +74,7 @@ export async function hearWithParakeet(listener: Listener, clip: Clip): Promise<
   if (quick === true || (isSure && isEnough)) return first;
 
   const speech = await clip.speech();
-  if (speech.length === 0) return NOTHING;
+  if (speech.length === 0) return confirm(listener, clip, first);
   const spoken = { ...first, words: fitToSpeech(first.words, speech) };
   // Too little speech could not overrule a hint.
   const isSettled = isSure ? isUsual : hint !== undefined && isBrief(totalLength(speech)) && spoken.words.length > 0;

@@ -12,6 +12,8 @@ const WORD_BREAKS = new Intl.Segmenter('und', { granularity: 'word' });
 const SLOWEST = { seconds: 0.6, secondsPerCharacter: 0.25 };
 /** Both the words' times and the edges of speech may be out by this much. */
 const TIMING_SLACK = 0.4;
+const EARLIEST_SECONDS = 0.5;
+const SHORTEST_WORD_SECONDS = 0.08;
 /** A word outside all speech is kept only if the model is this sure of it. */
 const SURE_WORD = 0.9;
 
@@ -78,6 +80,19 @@ export function spacedApart(passages: Passage[]): Passage[] {
     const before = spoken[index - 1]?.words.at(-1);
     if (!before || UNSPACED.test(before.text)) return { language, words };
     return { language, words: words.map((word, at) => (at === 0 ? { ...word, text: ` ${word.text.trim()}` } : word)) };
+  });
+}
+
+/** After a pause, Parakeet writes a word up to half a second before it is said. This moves such words to the speech. */
+export function notBeforeSpeech(words: Word[], speech: Span[]): Word[] {
+  let reached = 0;
+  return words.map((word) => {
+    const onset = speech.find(({ end }) => end > word.start)?.start ?? 0;
+    const start = Math.max(word.start, reached, onset - word.start <= EARLIEST_SECONDS ? onset : 0);
+    const isMoved = start > word.start;
+    const end = isMoved ? Math.max(word.end, Math.min(start + SHORTEST_WORD_SECONDS, extentOf(speech).end)) : word.end;
+    reached = isMoved ? end : 0;
+    return { ...word, start, end: Math.max(start, end) };
   });
 }
 

@@ -7,7 +7,14 @@ import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
 import { stitch } from '../../dist/transcription/seams.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
-import { fitToSpeech, spacedApart, textOf, withoutGuessedEnd, wordsOf } from '../../dist/transcription/words.js';
+import {
+  fitToSpeech,
+  notBeforeSpeech,
+  spacedApart,
+  textOf,
+  withoutGuessedEnd,
+  wordsOf,
+} from '../../dist/transcription/words.js';
 
 const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
 const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
@@ -48,6 +55,24 @@ test('words guessed at the last moment are dropped, and a sure or earlier one is
   t.is(withoutGuessedEnd(ending([4.5, 0.5], [4.9, 0.2], [4.9, 0.9]), 5).length, 2);
   t.is(withoutGuessedEnd(ending([4.5, 0.05]), 5).length, 1);
   t.is(withoutGuessedEnd(ending([4.8, 0.95]), 5).length, 2);
+});
+
+test('words written just before the speech move to it, in order', (t) => {
+  const words = [
+    [1, 1.25],
+    [4.625, 4.75],
+    [4.75, 5.5],
+    [5.5, 6],
+  ].map(([start, end]) => ({ start, end }));
+  t.deepEqual(
+    notBeforeSpeech(words, [{ start: 5, end: 6 }]).map(({ start, end }) => [start, end]),
+    [
+      [1, 1.25],
+      [5, 5.08],
+      [5.08, 5.5],
+      [5.5, 6],
+    ],
+  );
 });
 
 test('Chinese is written in the script that the hint names, or else in the usual one', async (t) => {
