@@ -103,7 +103,11 @@ export function oddsOf({
   return {
     ...all(kindred, 0),
     ...(standIn && { [standIn]: 1 }),
-    [favoured]: speechSeconds < ONE_WORD_SECONDS ? odds * odds : odds,
+    // A model that lacks Cantonese calls it Chinese, which is no reason for a better one to do so.
+    ...all(
+      hinted === undefined && favoured === 'zh' ? ['zh', 'yue'] : [favoured],
+      speechSeconds < ONE_WORD_SECONDS ? odds * odds : odds,
+    ),
   };
 }
 

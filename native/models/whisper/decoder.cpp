@@ -44,15 +44,15 @@ Decoder::Decoder(Loader& loader, const Config& config, const std::filesystem::pa
   }
 }
 
-Decoder::State Decoder::begin(const Tensor& encoded, int frames) const {
+Decoder::State Decoder::begin(const Tensor& encoded, int frames, int mostTokens) const {
   State state{.audio = {}, .text = {}, .unread = {}, .frames = frames};
   const auto reserve = [&](int capacity) {
     return ops_.reserve({capacity, config_.channels, config_.decoder.heads}, attentionArithmetic_);
   };
   for (const Layer& layer : layers_) {
     const Tensor stacked = ops_.convolve(encoded, layer.fromAudio);
-    ops_.remember(*state.audio.emplace_back(reserve(kFrames)), stacked.part(0, 2), stacked.part(1, 2));
-    state.text.push_back(reserve(config_.mostTokens));
+    ops_.remember(*state.audio.emplace_back(reserve(encoded.rows())), stacked.part(0, 2), stacked.part(1, 2));
+    state.text.push_back(reserve(mostTokens));
   }
   return state;
 }
@@ -99,7 +99,7 @@ Tensor Decoder::attendToAudio(int layer, const Tensor& x, std::span<State* const
   const auto [mixed, weights] =
       ops_.recall(block.project(x), memoriesOf(states, &State::audio, layer), {.watchedHeads = watched});
   for (int index = 0; weights && index < x.sequenceCount(); ++index) {
-    const Tensor byHead = weights.sliceRow(x.sequence(index).end - 1).reshaped(kFrames);
+    const Tensor byHead = weights.sliceRow(x.sequence(index).end - 1).reshaped(states[0]->audio[layer]->length);
     append(states[index]->gaze, ops_.download(byHead.sliceChannels({0, states[index]->frames})));
   }
   return block.add(mixed, x);

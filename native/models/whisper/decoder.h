@@ -20,7 +20,8 @@ class Decoder {
 
   Decoder(Loader& loader, const Config& config, const std::filesystem::path& weights);
 
-  State begin(const Tensor& encoded, int frames) const;
+  // States share a call only if their windows and `mostTokens` are the same.
+  State begin(const Tensor& encoded, int frames, int mostTokens) const;
   // Reads each state's unread tokens, and gives for each a row of logits for the token after them.
   Tensor advance(std::span<State* const> states) const;
 

@@ -28,7 +28,7 @@ Search::Search(const Config& config, const Tokenizer& tokenizer, const Guidance&
   state_.unread = {config.start};
   if (!config.languages.empty()) return;
   hearing_.language = "en";
-  beginText();
+  guidance.languageOnly ? state_.unread.clear() : beginText();
 }
 
 void Search::follow(Ops& ops, const Tensor& logits) {

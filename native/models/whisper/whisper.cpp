@@ -64,7 +64,7 @@ class Transcription final : public Recognition {
 
   std::optional<BatchPlace> batchPlace() const override {
     if (phase_ == Phase::kEncoding) return BatchPlace{layer_, encoded_.rows() / model_.framesPerBatch};
-    if (phase_ == Phase::kSearching) return BatchPlace{layer_, 1 / kSearchesPerBatch, true};
+    if (phase_ == Phase::kSearching && !guidance_.languageOnly) return BatchPlace{layer_, 1 / kSearchesPerBatch, true};
     return std::nullopt;
   }
 
@@ -100,8 +100,10 @@ class Transcription final : public Recognition {
 
   void beginSearch() {
     const Tensor encoded = model_.encoder.finish(std::exchange(encoded_, {}));
-    search_.emplace(model_.config, model_.tokenizer, guidance_, model_.decoder.begin(encoded, frames_));
+    const int mostTokens = guidance_.languageOnly ? 1 : model_.config.mostTokens;
+    search_.emplace(model_.config, model_.tokenizer, guidance_, model_.decoder.begin(encoded, frames_, mostTokens));
     phase_ = Phase::kSearching;
+    if (search_->finished()) conclude();
   }
 
   void search(std::vector<Transcription*> open) const {
@@ -116,7 +118,10 @@ class Transcription final : public Recognition {
 
   void follow(const Tensor& logits) {
     search_->follow(model_.ops, logits);
-    if (!search_->finished()) return;
+    if (search_->finished()) conclude();
+  }
+
+  void conclude() {
     hearing_ = search_->conclude();
     search_.reset();
     phase_ = Phase::kFinished;
