@@ -12,8 +12,10 @@ Encoder::Encoder(Loader& loader, const Config& config)
   norm_ = loader.layerNorm("model.encoder.layer_norm", channels);
   for (int index = 0; index < config.encoder.layers; ++index) {
     const std::string name = "model.encoder.layers." + std::to_string(index);
-    layers_.push_back(
-        {{loader, name + ".self_attn", "qkv", channels}, {loader, name, channels, config.encoder.feedForwardChannels}});
+    // In the early layers a few hidden channels dwarf the rest, which 8 bits for a whole row would round away.
+    const Arithmetic contraction = 2 * index < config.encoder.layers ? Arithmetic::kInt16 : Arithmetic::kInt8;
+    layers_.push_back({{loader, name + ".self_attn", "qkv", channels},
+                       {loader, name, channels, config.encoder.feedForwardChannels, contraction}});
     loader.report((index + 1.0) / (config.encoder.layers + config.decoder.layers));
   }
 }

@@ -21,11 +21,12 @@ AttentionBlock::AttentionBlock(Loader& loader, const std::string& name, const st
       projections_(loadProjections(loader, name, letters, channels)),
       output_(loader.filter(name + ".out_proj", {channels, channels}, Arithmetic::kInt8)) {}
 
-FeedForward::FeedForward(Loader& loader, const std::string& layer, int channels, int hiddenChannels)
+FeedForward::FeedForward(Loader& loader, const std::string& layer, int channels, int hiddenChannels,
+                         Arithmetic contraction)
     : ops_(loader.ops()),
       norm_(loader.layerNorm(layer + ".final_layer_norm", channels)),
       expand_(loader.filter(layer + ".fc1", {channels, hiddenChannels}, Arithmetic::kInt8)),
-      contract_(loader.filter(layer + ".fc2", {hiddenChannels, channels}, Arithmetic::kInt8)) {}
+      contract_(loader.filter(layer + ".fc2", {hiddenChannels, channels}, contraction)) {}
 
 Tensor FeedForward::apply(const Tensor& x) const {
   const Tensor hidden = ops_.convolveFused(x, expand_, {.norm = &norm_, .after = {Activation::kErfGelu}});

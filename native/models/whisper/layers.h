@@ -24,7 +24,8 @@ class AttentionBlock {
 
 class FeedForward {
  public:
-  FeedForward(Loader& loader, const std::string& layer, int channels, int hiddenChannels);
+  FeedForward(Loader& loader, const std::string& layer, int channels, int hiddenChannels,
+              Arithmetic contraction = Arithmetic::kInt8);
 
   Tensor apply(const Tensor& x) const;
 
