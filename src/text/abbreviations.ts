@@ -1,23 +1,25 @@
+import { BOOKS } from './english/references.js';
 import { wordSet } from './rules.js';
 import { customsOf, hasOrdinalDots } from './world/customs.js';
 
 /** Something always follows these. */
 const LEADING = wordSet(`
   mr mrs ms mx messrs mme mlle dr prof rev hon capt lt sgt cpl col maj adm cmdr gov sen pres supt insp det fr mt e.g i.e
-  cf viz vs v approx incl excl esp attn a.k.a`);
+  cf viz vs v approx incl excl esp attn a.k.a pvt drs atty msgr brig amb sens`);
 /** These are abbreviations only before a number. */
 const NUMBERED = wordSet(`
   no nos fig figs vol vols ch chap sec art eq p pp pg para ca c est tel ext apt ste rm fl ver ref ep pt op max min avg
-  jan feb mar apr jun jul aug sep sept oct nov dec`);
+  disc rs exp eqs rte rt flt sect mk pop elev jan feb mar apr jun jul aug sep sept oct nov dec`);
 const WEEKDAYS = wordSet('mon tue tues wed thu thur thurs fri sat sun');
 /** These end a sentence if a capital follows. */
 const BEFORE_SMALL = wordSet(`
   etc i oz lb lbs tsp tbsp qt pt gal fl sq cu mi yd yds hr hrs min mins sec secs yr yrs mo mos wk wks pkg doz avg max est
-  misc govt mgmt qty amt appt ed eds ibid jan feb apr aug sep sept oct nov dec tue tues thu thurs fri`);
+  misc govt mgmt qty amt appt ed eds ibid orig reg temp bal prev std adj avail dep arr med opp tbs deg mth mths pkt lg sm
+  edn cent sc jan feb apr aug sep sept oct nov dec tue tues thu thurs fri`);
 /** These may end a sentence, as may initials. */
 const TRAILING = wordSet(`
   st ave blvd rd ln ct pl hwy pkwy apt ste bldg jr sr esq inc ltd co corp bros dept univ assn assoc asst intl natl gen
-  rep ft al ph.d`);
+  rep ft al ph.d mgr dir inst hosp exec ter cir mtn ctr ariz calif colo conn fla ky md mich minn nev okla tenn vt va wis wyo`);
 /** Words that begin sentences and are seldom names. */
 const OPENERS = wordSet(`
   a after all also although an and are as at be because before both bring but by call can could did do does don each
@@ -41,9 +43,19 @@ function isEnglishDot(word: string, before: string, next: string): boolean {
   const isStreet = key === 'dr' && /\d (?:\p{Lu}\p{L}*\.? )+Dr$/u.test(before);
   if (isStreet || word === 'V') return !opensSentence(next);
   if (word === 'ms' && /\d ?ms$/.test(before)) return false;
-  if (LEADING.has(key) || (NUMBERED.has(key) && /^[#$£€]?\d|^[IVX]{2}/.test(next))) return true;
-  if (WEEKDAYS.has(key) && word !== key && /^(?:\d|[JFMASOND][a-z]{2,8}\.? \d|[—&]|to |at |and )/.test(next))
+  if (LEADING.has(key) || (NUMBERED.has(key) && /^[#$£€(S]?\d|^[IVX]{2}/.test(next))) return true;
+  if (
+    WEEKDAYS.has(key) &&
+    word !== key &&
+    /^(?:\d|[JFMASOND][a-z]{2,8}\.? \d|[—&]|night|morning|afternoon|evening|to |through |thru |at |and )/.test(next)
+  )
     return true;
+  if (word === 'op' && next.startsWith('cit')) return true;
+  if (key === 'no' && next.startsWith('of ')) return true;
+  if (/^(?:feat|ft)$/.test(word) && /[(\p{Lu}"]\S* ?f\w+$/u.test(before) && !opensSentence(next)) return true;
+  // A book of the Bible before its chapter and verse, or a state after its town.
+  if (/^\d+:\d+\b(?! ?[ap]\.?m)/i.test(next) && BOOKS.has(word)) return true;
+  if (/, (?:Ala|Ark|Ga|Ill|Ind|Kan|La|Mass|Mo|Mont|Neb|Ore|Pa|Tex|Wash)$/.test(before)) return !/^\p{Lu}/u.test(next);
   if (key === 'in') return /\d ?in$/.test(before) && /^\p{Ll}/u.test(next);
   if (BEFORE_SMALL.has(key)) return !/^["'(]*\p{Lu}(?!\.)/u.test(next);
   return (TRAILING.has(key) || INITIALS.test(key)) && !opensSentence(next);

@@ -35,42 +35,13 @@ const HTML: Rule[] = [
   [/&#?\w{1,31};/g, ({ text }) => decodeHTMLStrict(text).replace(PRIVATE_USE, ' ')],
 ];
 
-const TEX_SIGNS: Record<string, string> = {
-  times: '×',
-  cdot: '×',
-  div: '÷',
-  pm: '±',
-  approx: '≈',
-  neq: '≠',
-  leq: '≤',
-  le: '≤',
-  geq: '≥',
-  ge: '≥',
-  infty: '∞',
-  sqrt: '√',
-  pi: 'π',
-};
-
-/** Formulas as language models write them. */
-const TEX: Rule[] = [
-  [/\\[()[\]]|\$\$(?!\$)(?<!\$\$\$)/g, ' '],
-  [/(?<![\w$])\$(?=[A-Za-z\\])([^$\n]{1,200})(?<! )\$(?![\w$])/g, '$1'],
-  [/\\(?:text|mathrm|mathbf|boxed)\{([^{}]{0,200})\}/g, '$1'],
-  [/\\d?frac\{([^{}]{1,80})\}\{([^{}]{1,80})\}/g, ' $1⁄$2'],
-  [/⁄/g, '/'],
-  [/\^\{(-?\w{1,8})\}/g, '^$1'],
-  [
-    /(?<!:|\\\w{1,40})\\([a-z]{2,6})(?![a-z\\])/g,
-    (_, name) => (Object.hasOwn(TEX_SIGNS, name) ? TEX_SIGNS[name] : undefined),
-  ],
-];
-
 /** Numbers in brackets after these are data, and no reference. */
 const BEFORE_VALUE =
   /(?:\b(?:is|are|was|be|becomes|equals|gets?|gives|returns?|prints|outputs|of|to|in|and|or|see) |\],|":)$/i;
 
 /** Rows of tables become items of a list, which end at the end of their line. */
 const MARKDOWN: Rule[] = [
+  [/⁄/g, '/'],
   [/^[ \t]*(?:```|~~~)[\w+#-]{0,20} *$/gm, ''],
   [/^[ \t]*(?:>(?![\d=]) ?)+/gm, ''],
   [/^[-|:*_=~ \t]{3,}$/gm, ''],
@@ -115,4 +86,4 @@ export function withoutHtml(text: Traced): Traced {
   return applyRules(text, [...TAGS, [ANY_TAG, (_, name) => (closed.has(name) ? ' ' : undefined)], ...HTML]);
 }
 
-export const withoutMarkdown = (text: Traced) => applyRules(withTabsForCsv(text), [...TEX, ...MARKDOWN]);
+export const withoutMarkdown = (text: Traced) => applyRules(withTabsForCsv(text), MARKDOWN);

@@ -34,6 +34,15 @@ export function applyRules(text: Traced, rules: readonly Rule[], language = ''):
   );
 }
 
+/** Rules that run only if the text has what they need, which saves compiling and trying them. */
+export type Group = readonly [needs: RegExp, rules: readonly Rule[]];
+
+export const applyGroups = (text: Traced, groups: readonly Group[], language = '') =>
+  groups.reduce(
+    (result, [needs, rules]) => (needs.test(result.text) ? applyRules(result, rules, language) : result),
+    text,
+  );
+
 export function placeOf(text: string, start: number, end: number, language: string): Place {
   return {
     text: text.slice(start, end),
@@ -83,10 +92,8 @@ export function table(entries: string): Map<string, string> {
 
 /** A rule that replaces whole words by a table, where they stand between the two patterns. */
 export function lookUp(words: Map<string, string>, { before = '', after = '' } = {}): Rule {
-  const behind = before && `(?<=${before})`;
+  // The word is looked for first, since that fails sooner.
+  const behind = before && `(?=${anyOf(words.keys())})(?<=${before})`;
   const ahead = after && `(?=${after})`;
-  return [
-    pattern`\<(?=${anyOf(words.keys())})${behind}${anyOf(words.keys())}\>${ahead}`,
-    ({ text }) => words.get(text),
-  ];
+  return [pattern`\<${behind}${anyOf(words.keys())}\>${ahead}`, ({ text }) => words.get(text)];
 }

@@ -2,6 +2,7 @@ import { quote } from '../errors.js';
 import { BREAK, takeBreaks } from './breaks.js';
 import { cleanForms, cleanMarks, PRIVATE_USE } from './clean.js';
 import { spellOutEnglish } from './english/index.js';
+import { withMarksInWords } from './english/marks.js';
 import { InvalidTextError } from './errors.js';
 import { withoutHtml, withoutMarkdown } from './markup.js';
 import type { Phonemizer } from './phonemizer.js';
@@ -11,6 +12,7 @@ import { type Pronunciation, Pronunciations } from './pronunciations.js';
 import { sentencesOf } from './sentences.js';
 import { accentOf, type Speaker } from './sounds/accent.js';
 import { asEspeakWrites } from './sounds/ipa.js';
+import { withoutTex } from './tex.js';
 import { Traced } from './traced.js';
 import { estimatePhonemes, WordFinder, type WrittenWord } from './words.js';
 import { spellOut } from './world/index.js';
@@ -59,8 +61,9 @@ export class Script {
     this.#checkIpa();
     const { text: marked, breaks } = takeBreaks(Traced.source(source.replace(PRIVATE_USE, ' ')));
     const { text, ipaLength } = pronunciations.applyTo(cleanForms(withoutHtml(marked)));
+    const plain = withoutTex(text);
     this.#text = requireSpeakable(
-      cleanMarks(withoutMarkdown(text)),
+      cleanMarks(withoutMarkdown(/^en\b/.test(language) ? withMarksInWords(plain) : plain)),
       language,
       this.#pronouncer.accent.characters !== undefined,
     );

@@ -9,13 +9,15 @@ const SHORT_WORDS = wordSet(`
   his hit hot how ice ill its job joy key kid law lay leg let lie log lot low mad man map max may men met min mix mom net
   new nor not now odd off oil old one our out own pay pen per pet pop pro put ran raw red run sad saw say sea see set sex
   she sir sit six sky son sum sun tab tag tap tax tea ten the tie tip too top toy try two use van war was way web wet why
-  win won wow yes yet you zip zoo ram rom pin sim lan gif`);
+  win won wow yes yet you zip zoo ram rom pin sim lan gif bay bee bin cow dot ear fog fox gem gym ham hey hip hop hub hug huh ink jam
+  jar jet lab lid lip mud mug nap nut oak opt owe pad pan pie pig pot rat row rug shy ski spa spy toe ton ugh via yay dos`);
 
 /** These could be said as words, but are not. */
 const INITIALS = wordSet(`
   ai api ceo cfo cia cio coo cto cpu diy dna doj epa eta eu faq fyi gpu hiv id ios ip ipo iq irs iou la mit os roi suv
-  uae ufo ui un url usa usb ux aclu adhd afaik asap eeoc espn hdmi iaea ieee imho nyse oecd ucla ucsd uefi usda usps
-  usaf uuid ncaa naacp rsvp aarp iana ietf osce unhcr wnba`);
+  uae ufo ui uk un url usa usb ux aclu adhd afaik asap eeoc espn hdmi iaea ieee imho nyse oecd ucla ucsd uefi usda usps
+  usaf uuid ncaa naacp rsvp aarp iana ietf osce unhcr wnba aest aedt cest emea asmr aspca aicpa astm ussr usmc uscis
+  copd pcos ssri iirc icymi otoh ucsb uspto ipcc undp imdb adsl nypd lapd ymca ywca atsc`);
 
 /** These are words only among other words in capitals. */
 const EITHER = wordSet('us it who am ad led sat');
@@ -24,7 +26,11 @@ const SAID = table(`
   JSON=jason, YAML=yammle, JPEG|JPG=jay peg, MPEG=em peg, UNESCO=you nesko, NASDAQ=naz dack, ASCII=askee, GUI=gooey
   IEEE=I triple E, NAACP=N double A.C.P, NCAA=N.C double A, AAA=triple A, COVID=co vid, HIPAA=hippa, EBITDA=ee bit dah
   FIFA=feefa, UEFA=you eighfa, FEMA=feema, OPEC=oh peck, OSHA=osha, NAFTA=nafta, CAPTCHA=capcha, WYSIWYG=wizzy wig
-  SCSI=scuzzy, OLED=oh led, CRISPR=crisper, LIDAR=lie dar, FOMO=foe moe, README=read me, TODO=to do, FTSE=footsie`);
+  SCSI=scuzzy, OLED=oh led, CRISPR=crisper, LIDAR=lie dar, FOMO=foe moe, README=read me, TODO=to do, FTSE=footsie
+  NOAA=noah, APAC=A pack, HVAC=H vack, VRAM=V ram, DRAM=D ram, SRAM=S ram, WLAN=W lan, VLAN=V lan, QLED=Q led, CMOS=C moss
+  LSAT=L sat, MCAT=M cat, GMAT=G mat, PSAT=P.S.A.T, TOEFL=toe full, IELTS=eye elts, NSAID=N sed, IBAN=eye ban, ASIC=A sick
+  IMAP=eye map, IMAX=eye max, GAAP=gap, FICO=fyco, USAID=U.S.A.I.D, OWASP=oh wasp, CUDA=kooda, EULA=yoola, BIOS=bye oss
+  FAFSA=faf sa, AWOL=A wall, POTUS=poe tus, SCOTUS=sco tus, CSPAN=C span`);
 
 const ONSET =
   '(?:s?[ptck][rl]?|[bfg][rl]?|[dtp]?h|[cs]h|[dw]r|[st]h?r|s[mnlwq]|[td]w|[rw]h|kn|gn|ps|sch|chr|phr|sph|[dhjlmnqrsvwxz])?';
@@ -43,6 +49,8 @@ const isPlainWord = (word: string) =>
 
 /** Whether the words next to this one are ordinary words in capitals. */
 function isShouted({ before, after }: Place): boolean {
+  // One of a list of initials.
+  if (/[A-Z], $/.test(before) && /^(?:,|\.?$| and )/.test(after)) return false;
   const neighbours = [
     /(?:\b([A-Z']+),? )?\b([A-Z']+),? $/.exec(before),
     /^,? ([A-Z']+)\b(?:,? ([A-Z']+)\b)?/.exec(after),
@@ -60,6 +68,8 @@ function sayCapitals(place: Place, capitals: string, ending: string): string | u
   if (said !== undefined) return said + ending.toLowerCase();
   const isContraction =
     /^'(?!S$)[A-Z]/.test(ending) || (ending === "'S" && (word === 'it' || word === 'who' || isPlainWord(word)));
+  // The examination, and not the word.
+  if (word === 'act' && /[a-z] $/.test(place.before) && !/^ [A-Z]{2}/.test(place.after)) return capitals + ending;
   const isCountry = word === 'us' && /(?:^|\bTHE )$/.test(place.before);
   const isWord =
     isContraction ||
@@ -74,7 +84,7 @@ const BEFORE_LETTER =
 
 /** This comes first, since other rules write the letter A. */
 export const ARTICLE_A: Rule = [
-  /(?<![^ ("'—])A(?= +["'($£€\w\uE000-\uEFFF])/g,
+  /(?<![^ ("'—])A(?= +["'($£€~+−#\w\uE000-\uEFFF])/g,
   ({ before, after }) => {
     if (
       BEFORE_LETTER.test(before) ||

@@ -10,6 +10,8 @@ const MONTH_NAMES = [...MONTHS, ...SHORT_MONTHS.keys()];
 const MONTH = anyOf([...MONTH_NAMES, ...MONTH_NAMES.map((name) => name.toUpperCase())]);
 const WEEKDAY = anyOf([...DAYS.keys(), ...DAYS.values()]);
 const DAY = String.raw`(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
+const OF_A_DECADE =
+  '(?:music|kid|era|style|movie|film|fashion|rock|pop|hip|song|hit|band|nostalgia|theme|sitcom|vibe|and)';
 const END = String.raw`(?![\w%]|[-/.,:]\d)`;
 
 const monthNamed = (name: string) =>
@@ -36,9 +38,13 @@ function sayFigures(place: Place, first: string, second: string, year: string, i
 }
 
 const BEFORE_DATE = new RegExp(
-  String.raw`\b(?:on|due|until|till|since|dated?|deadline|expires|start(?:s|ing)|ends|begins|opens|closes|through|thru|effective|born|posted|updated|before|after|${WEEKDAY})\.?[,:]? $`,
+  String.raw`\b(?:on|due|until|till|since|dated?|deadline|expires|start(?:s|ing)|ends|begins|opens|closes|through|thru|effective|born|posted|updated|before|after|ships|arrives|delivered|departs|returning|scheduled for|moved to|as of|week of|DOB|${WEEKDAY})\.?[,:]? $`,
   'i',
 );
+
+/** What shows two figures at `@` to be a score or a fraction. */
+const NEAR_COUNT =
+  /\b(?:scored?|got|rated|only|page|step|day|week|level|question|slide|passed|shot|went|is|of)\W{1,2}@|[=+×]|@ (?:\w+[^sai\W]s|correct|people|done)\b/i;
 
 export const DATES: Rule[] = [
   [
@@ -51,9 +57,24 @@ export const DATES: Rule[] = [
       sayFigures(place, first, second, year, mark === '.' || !isAmerican(place.language)),
   ],
   // As on a bank card.
+  [/\b[Ee]xp\b\.?(?=:? \d\d?\/)/g, 'expires'],
   [
-    anyCase`(?=\d)(?<=\<(?:exp\.?|expires|expiry|expiration)(?: date)?:? )(0[1-9]|1[0-2])/([2-9]\d)${END}`,
+    anyCase`(?=\d)(?<=\<(?:expires|expiry|expiration)(?: date)?:? )(0[1-9]|1[0-2])/([2-9]\d)${END}`,
     (_, month, year) => `${MONTHS[Number(month) - 1] ?? ''} ${pair(year)}`,
+  ],
+  // Two days, unless both could be fractions.
+  [
+    pattern`${START}(\d\d?)/(\d\d?)( ?[-—] ?| (?:to|through|and) )(\d\d?)/(\d\d?)${END}`,
+    (place, a, b, link, c, d) => {
+      const isFraction = (top: string, bottom: string) =>
+        Number(top) < Number(bottom) && /^(?:[2-68]|16)$/.test(bottom);
+      const areScores = b === d && /^(?:5|10|20)$/.test(b);
+      if (((isFraction(a, b) && isFraction(c, d)) || areScores) && !BEFORE_DATE.test(place.before)) return undefined;
+      const isDayFirst = !isAmerican(place.language);
+      const from = sayFigures(place, a, b, '', isDayFirst);
+      const until = sayFigures({ ...place, before: '' }, c, d, '', isDayFirst);
+      return from && until && `${from} ${/\w+/.exec(link)?.[0] ?? 'to'} ${until}`;
+    },
   ],
   [
     pattern`${START}(\d\d?)/(\d\d?)${END}`,
@@ -61,7 +82,10 @@ export const DATES: Rule[] = [
       const isDate =
         BEFORE_DATE.test(place.before) ||
         (/^0|\/0/.test(place.text) && first !== '0') ||
-        (Number(first) <= 12 && /^(?:2[89]|31)$/.test(second)) ||
+        /^ (?:at|@) \d/.test(place.after) ||
+        (Number(first) <= 12 &&
+          /^(?:1[345789]|2[1-9]|3[01])$/.test(second) &&
+          !NEAR_COUNT.test(`${place.before}@${place.after}`)) ||
         (/\bby $/.test(place.before) && Number(second) > 10);
       return isDate && place.text !== '24/7' && !place.after.startsWith(' of')
         ? sayFigures(place, first, second, '', !isAmerican(place.language))
@@ -72,9 +96,19 @@ export const DATES: Rule[] = [
     pattern`${START}(0?[1-9]|1[0-2])/((?:19|20)\d\d)${END}`,
     ({ language }, month, year) => `${MONTHS[Number(month) - 1] ?? ''} ${sayYear(year, language)}`,
   ],
+  // A year and its month, unless it is a year and the next.
   [
-    pattern`${START}(\d\d?)-(${MONTH})(?:-(\d{4}|\d\d))?\>`,
-    (place, day, month, year) => sayDate(place, Number(day), monthNamed(month), year),
+    pattern`(?<![\w-])((?:19|20)\d\d)-(0\d|1[0-2])${END}`,
+    ({ language }, year, month) => {
+      if ((Number(year) + 1) % 100 === Number(month))
+        return `${sayYear(year, language)} to ${sayYear(month, language)}`;
+      const isSpan = year.startsWith('20') && Number(month) > Number(year.slice(2));
+      return isSpan ? undefined : MONTHS[Number(month) - 1]?.concat(` ${sayYear(year, language)}`);
+    },
+  ],
+  [
+    pattern`${START}(\d\d?)([-/]?)(${MONTH})(?:\2(\d{4}|\d\d))?\>`,
+    (place, day, _, month, year) => sayDate(place, Number(day), monthNamed(month), year),
   ],
   [
     pattern`\<(${MONTH})-(\d{4}|\d\d)${END}`,
@@ -82,9 +116,10 @@ export const DATES: Rule[] = [
   ],
   [pattern`(?=[-— ])(?<=\<(?:${MONTH}\.?(?: \d{1,4})?|${WEEKDAY}\.?)) ?[-—] ?(?=(?:${MONTH}|${WEEKDAY})\>)`, ' to '],
   lookUp(DAYS, { before: String.raw`\(`, after: String.raw`\.?\)` }),
+  [/\b(?:Tues?|Thurs?|Fri)\b(?! [A-Z][a-z])/g, ({ text }) => DAYS.get(text)],
   [/\bM-F\b/g, 'Monday to Friday'],
   lookUp(DAYS, {
-    after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: \d`,
+    after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: (?:\d|[Cc]losed)|\.? (?:night|morning|afternoon|evening|at \d|@)`,
   }),
   lookUp(DAYS, {
     before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since) )`,
@@ -109,76 +144,13 @@ export const DATES: Rule[] = [
   lookUp(SHORT_MONTHS, { before: String.raw`\<(?:in|since|until|of|${MONTH} to) ` }),
   [/(?<=\d0'?s) ?[-—] ?(?='?(?:\d\d)?\d0'?s\b)/g, ' to '],
   [
-    pattern`(?:${START}(1\d|20)|'|(?<=\<(?:the|my|his|her|their|your|our|early|late|mid|upper|low|high)[ -]))(\d0)'?s\>`,
-    (_, century, decade) => plural(century ? inPairs(century + decade) : cardinal(decade)),
+    pattern`(?:${START}(1\d|20)|'|(?<=\<(?:[Tt]he|my|his|her|their|your|our|[Ee]arly|[Ll]ate|[Mm]id|upper|low|high|\d{1,3}0'?s(?:,| and| or| to))[ -])|${START}(?=\d0'?s[ -]${OF_A_DECADE}))(\d0)'?s\>`,
+    ({ after }, century, decade) =>
+      century + decade === '1000' && after.startsWith(' of')
+        ? undefined
+        : plural(century || decade === '00' ? inPairs((century || '20') + decade) : cardinal(decade)),
   ],
+  [/(?<=\b[QH][1-4])-(?=[QH][1-4]\b)|(?<=\bFY ?\d\d)[-/](?=\d\d\b)/g, ' to '],
   [/(?<=\b(?:[QH][1-4]|FY))'(?=\d\d\b)/g, " '"],
   [pattern`(?<![\w'])'(\d\d)(?![\w'])`, (_, year) => pair(year)],
-];
-
-function sayClock(hours: string, minutes: string, half: string): string {
-  const hour = cardinal(hours);
-  if (minutes && minutes !== '00') return `${hour} ${pair(minutes)}`;
-  if (half) return hour;
-  if (Number(hours) === 0) return 'midnight';
-  return Number(hours) > 12 ? `${hour} hundred` : `${hour} o'clock`;
-}
-
-const count = (number: string, unit: string) =>
-  Number(number) === 0 ? [] : `${cardinal(number)} ${unit}${Number(number) === 1 ? '' : 's'}`;
-
-const HALF = String.raw` ?([AaPp])\.? ?[Mm]\>`;
-
-export const TIMES: Rule[] = [
-  // The offset of a time zone. After a time with no seconds, a dash makes a range.
-  [
-    /(?=[-+−])(?<=\b(UTC|GMT) ?|:\d\d:\d\d(?:\.\d{1,9})? ?)([-+−])(1[0-4]|0?\d)(?::?(?:00|(30|45)))?(?![\d:])/g,
-    (_, zone, sign, hours, minutes) =>
-      ` ${zone ? '' : 'UTC '}${sign === '+' ? 'plus' : 'minus'} ${cardinal(hours)} ${minutes && cardinal(minutes)}`,
-  ],
-  [
-    /(?<=\bat (?:[01]?\d|2[0-3]))\.(?=[0-5][05](?:[,.;)]?$|[,;)] | (?:on|today|tonight|tomorrow|sharp)\b))/g,
-    ({ language }) => (isAmerican(language) ? undefined : ':'),
-  ],
-  [/(?<=\d)-?ish\b/g, ' ish'],
-  [
-    pattern`(?=[-— ])(?<=\d(?: ?[AaPp]\.?[Mm]\.?|:\d\d)|noon) ?[-—] ?(?=\d\d?(?:[:.]\d\d|${HALF})|noon|midnight)`,
-    ' to ',
-  ],
-  [pattern`(?<=\<\d\d?) ?[-—] ?(?=\d\d?(?::\d\d|(?:\.\d\d)?${HALF}))`, ' to '],
-  [
-    pattern`${START}(\d\d?):([0-5]\d):([0-5]\d)(?:\.\d{1,9})?(Z)?(?:${HALF})?\>`,
-    ({ before, after }, hours, minutes, seconds, utc, half) => {
-      const isClock =
-        half ||
-        utc ||
-        /\b(?:at|by|until|since) +$|(?:twenty|thousand)[a-z ]{0,16},? $/.test(before) ||
-        /:\d\d to $/.test(before) ||
-        /^ [A-Z]{1,2}[TC]\b|^ to \d\d?:/.test(after);
-      if (!isClock)
-        return (
-          [count(hours, 'hour'), count(minutes, 'minute'), count(seconds, 'second')]
-            .flat()
-            .join(', ')
-            .replace(/, (?=[^,]*$)/, ' and ') || 'zero'
-        );
-      const clock = [sayClock(hours, minutes, half), count(seconds, 'second')].flat().join(' and ');
-      return clock + (half && ` ${half.toUpperCase()}M`) + (utc && ' UTC');
-    },
-  ],
-  [
-    pattern`${START}(1[0-2]|0?\d)(?:[:.]([0-5]\d))?${HALF}`,
-    (_, hours, minutes, half) => `${sayClock(hours, minutes, half)} ${half.toUpperCase()}.M`,
-  ],
-  [
-    pattern`${START}(2[0-4]|[01]?\d):([0-5]\d)(?!:?\d)(?: ?(?:hrs|h)\>)?`,
-    ({ before, after }, hours, minutes) =>
-      /\b(?:ratio|scale|odds)\b[^\d]{0,8}$/.test(before) || /^ (?:ratio|scale)/.test(after)
-        ? undefined
-        : sayClock(hours, minutes, /^ (?:noon|midnight|o'clock)/.exec(after)?.[0] ?? ''),
-  ],
-  [
-    /(?<=\d):(?=\d)/g,
-    ({ before }) => (/[A-Z][a-z]+ \d+$/.test(before) && !/(?:The|Use|Mix|Ratio) \d+$/.test(before) ? ' ' : ' to '),
-  ],
 ];

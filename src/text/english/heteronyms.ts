@@ -17,6 +17,9 @@ const BY_ROLE = table(`
   moderate=*ˈmɒdəɹət ˈmɒdəˌɹeɪt, duplicate=*ˈduːplᵻkət ˈduːplᵻˌkeɪt, associate=*əˈsoʊsiət əˈsoʊsiˌeɪt
   advocate=*ˈædvəkət ˈædvəˌkeɪt, alternate=*ˈɔːltɚnət ˈɔːltɚˌneɪt, delegate=*ˈdɛlɪɡət ˈdɛlɪˌɡeɪt
   approximate=*əˈpɹɒksɪmət əˈpɹɒksɪˌmeɪt, elaborate=*ᵻˈlæbəɹət ᵻˈlæbəˌɹeɪt, deliberate=*dᵻˈlɪbəɹət dᵻˈlɪbəˌɹeɪt
+  coordinate=koʊˈɔːɹdɪnət *koʊˈɔːɹdɪˌneɪt, aggregate=*ˈæɡɹɪɡət ˈæɡɹɪˌɡeɪt, affiliate=*əˈfɪliət əˈfɪliˌeɪt
+  articulate=ɑːɹˈtɪkjʊlət *ɑːɹˈtɪkjʊˌleɪt, misuse=*mɪsˈjuːs mɪsˈjuːz, reuse=ɹiːˈjuːs *ɹiːˈjuːz, export=*ˈɛkspɔːɹt ɛkˈspɔːɹt
+  combat=*ˈkɒmbæt kəmˈbæt, recall=ˈɹiːkɔːl *ɹᵻˈkɔːl, transport=*ˈtɹænspɔːɹt tɹænˈspɔːɹt, incline=*ˈɪŋklaɪn ɪŋˈklaɪn
   use=ˈjuːs *ˈjuːz, abuse=*əˈbjuːs əˈbjuːz, excuse=*ɛkˈskjuːs ɛkˈskjuːz, house=*ˈhaʊs ˈhaʊz, close=ˈkloʊs *ˈkloʊz
   live=ˈlaɪv *ˈlɪv, wind=*ˈwɪnd ˈwaɪnd, tear=ˈtɪɹ *ˈtɛɹ, resume=ˈɹɛzəˌmeɪ *ɹᵻˈzuːm, bow=*ˈboʊ ˈbaʊ`);
 
@@ -48,7 +51,16 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
       near(String.raw`yesterday|ago|earlier|last (?:night|week|month|year|summer|time)|when i was|this morning`),
       'ˈɹɛd',
     ],
-    [/(?:\w\w[^e]ed|\bsat|\btook|\bwent)\b.* and @/, 'ˈɹɛd'],
+    [/(?:\w\w[^e]ed|\bsat|\btook|\bwent)\b.* and @|@ by\b/, 'ˈɹɛd'],
+    [
+      near('every|each|usually|often|always|sometimes|daily|(?:if|when|before|until|as|how|while) (?:i|we|they)'),
+      'ˈɹiːd',
+    ],
+    // One reads a particular thing once, and a single reader would have "reads".
+    [
+      /\b(?:(?:i|we)(?: just| already| recently| finally| first| actually)?|(?:the|my|his|her|our) (?!people|children|\w*men)\w+[^s\W]) @ (?:that|somewhere|about|your|the|an?(?! lot)|it|this|his|her|through|aloud|us|me|them)\b/,
+      'ˈɹɛd',
+    ],
     [/@/, 'ˈɹiːd'],
   ],
   lead: [

@@ -4,10 +4,10 @@ import { inPairs } from './number-words.js';
 
 const DOMAINS =
   'com|org|net|edu|gov|mil|int|io|ai|co|dev|app|info|biz|tv|fm|ly|gg|xyz|me|us|uk|ca|au|nz|de|fr|es|nl|eu|ch|jp|cn|br|ru|' +
-  'tech|cloud|blog|shop|store|online|site|local|example|test';
+  'tech|ie|za|kr|se|cloud|blog|shop|store|online|site|local|example|test';
 const EXTENSIONS =
   'txt|md|pdf|docx?|xlsx?|pptx?|csv|tsv|json|ya?ml|toml|xml|html?|css|jsx?|tsx?|py|rb|rs|go|java|cpp|sh|sql|php|ini|cfg|' +
-  'conf|env|log|lock|zip|tar|gz|exe|dll|dmg|iso|jpe?g|png|gif|svg|webp|mp[34]|wav|mov|ipynb';
+  'conf|env|log|lock|zip|tar|gz|exe|dll|dmg|iso|jpe?g|png|gif|svg|webp|mp[34]|wav|mov|ipynb|apk|bak|bat|bin|dat|db|deb|epub|heic|jar|msi|pem|pkg|psd|rar|rtf|tiff?|tmp|vue';
 
 const SIGNS = table(String.raw`
   .=dot, /=slash, \=backslash, -=dash, _=underscore, @=at, :=colon, ?=question mark, &=and, #=hash, +=plus, ~=tilde
@@ -73,7 +73,7 @@ export const LINKS: Rule[] = [
   // A spreadsheet's errors.
   [/#(DIV\/0!|REF!|VALUE!|NUM!|NAME\?)/g, (_, name) => `hash ${name.slice(0, -1).toLowerCase().replace('/', ' by ')}`],
   [/#(?=N\/A)/g, ''],
-  [/(?<![\w#])#(?=[A-Za-z])/g, 'hashtag '],
+  [/(?<![\w#])#(?=[A-Za-z])/g, ({ after }) => (/^[A-Z]{1,4}-?\d{2}/.test(after) ? 'number ' : 'hashtag ')],
   [/(?<![^ ])--(?=[a-z])/g, 'dash dash '],
   // Names in code, such as "os.path", but not a sentence that lacks its space or "e.g".
   [/(?<=[A-Za-z]{2})\.(?=[a-z]{2})/g, ' dot '],

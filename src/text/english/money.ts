@@ -35,11 +35,30 @@ function sayMoney(place: Place, currency: string, amount: string, scale: string)
 }
 
 export const MONEY: Rule[] = [
-  // Accounts put a loss in brackets. With the sign inside them it is a loss only where it is all that a cell holds.
-  [pattern`([$£€]) ?\((${NUMBER})\)|(?<=^|[,:] )\(([$£€]${NUMBER})\)(?=,|$)`, 'minus $1$2$3'],
+  // Accounts put a loss in brackets. With the sign inside them it is a loss only where it cannot be an aside.
+  [pattern`([$£€]) ?\((${NUMBER})\)`, 'minus $1$2'],
+  [
+    pattern`\(([$£€]?${NUMBER}(?:%|[kKMB]|bn| [mb]illion)?)\)`,
+    ({ before, after }, amount) =>
+      /[$£€,.%]/.test(amount) &&
+      (/\b(?:was|were|is|of|to|from|at|versus|totaled) $/.test(before) ||
+        (/(?:^|[,:] )$/.test(before) && /^(?:[,;]|\.?$)/.test(after)))
+        ? `minus ${amount}`
+        : undefined,
+  ],
+  [/(?<=\d) ?[x×] ?(?=[$£€]\d)/g, ' times '],
+  // A fixed cell of a spreadsheet.
+  [/\$([A-Z]{1,2})\$(?=\d)/g, '$1'],
+  [pattern`\<(${CODE}) ?[$£€](?=\d)`, '$1 '],
+  [/(?<=€\d{1,3}),(?=\d\d(?![\d,]))/g, '.'],
+  // A price for a round number of things: "$3/1M tokens".
+  [
+    /(?<=[$£€][\d.,]{1,12}) ?\/ ?(1?[kKM]|10+|1,000)(?= [a-z])/g,
+    (_, count) => ` per ${SCALES.get(count.replace(/^1/, '')) ?? count}`,
+  ],
   [pattern`(?<![\w])(${CURRENCY})[-−](?=\d)`, 'minus $1'],
   [
-    pattern`(?<![A-Za-z])(${CURRENCY}) ?(${NUMBER})${SCALE}(?:( ?[-—] ?| to (?=[$£€]))${CURRENCY}?(${NUMBER})${SCALE}(?![%\w]))?(?: (${CODE})\>)?(\+)?`,
+    pattern`(?<![A-Za-z]|[A-Z]{3}/)(${CURRENCY}) ?(${NUMBER})${SCALE}(?:( ?[-—] ?| to (?=[$£€]))${CURRENCY}?(${NUMBER})${SCALE}(?![%\w]))?(?: (${CODE})\>)?(\+)?`,
     (place, sign, amount, scale, link, until, untilScale, code, more) => {
       const currency = code || sign;
       const rest = more && ' plus';
@@ -54,8 +73,10 @@ export const MONEY: Rule[] = [
     },
   ],
   [
-    pattern`${START}(${NUMBER})${SCALE} ?(${CURRENCY})(?![\w$])`,
-    (place, amount, scale, currency) => sayMoney(place, currency, amount, scale),
+    pattern`${START}(?:(\d{1,3},\d\d)(?= ?€)|(${NUMBER}))${SCALE} ?(${CURRENCY})(?![\w$])`,
+    (place, withComma, amount, scale, currency) =>
+      (/\d-$/.test(place.before) ? ' to ' : '') +
+      sayMoney(place, currency, amount || withComma.replace(',', '.'), scale),
   ],
   [
     pattern`${START}(\d\d?|\d{1,3}\.\d)p\>`,
@@ -66,5 +87,9 @@ export const MONEY: Rule[] = [
 /** A sign with no amount. */
 export const CURRENCY_SIGNS: Rule = [
   /\p{Sc}+/gu,
-  ({ text, after }) => ` ${CURRENCIES.get(text.charAt(0))?.split('/')[/^[A-Za-z]/.test(after) ? 0 : 1] ?? ''} `,
+  // Before a share's symbol or a cell's name, it is silent.
+  ({ text, before, after }) =>
+    /^[A-Z]/.test(after) || /\b[A-Z]{1,2}$/.test(before)
+      ? ' '
+      : ` ${CURRENCIES.get(text.charAt(0))?.split('/')[/^[A-Za-z]/.test(after) ? 0 : 1] ?? ''} `,
 ];

@@ -14,7 +14,7 @@ const CALL =
   /\b(?:call|phone|tel|telephone|dial|fax|text|mobile|cell|number|reach|contact|ring|hotline)\b[^\d]{0,20}$/i;
 const CODE =
   'pin|code|passcode|otp|zip|ext|extension|ending(?: in| with)?|id|isbn|sku|serial|tracking|confirmation|reference|ref|' +
-  'account|acct|invoice|ticket|order(?= number| no| id| \\d{5})|box|case(?= number)|policy|card';
+  'account|acct|invoice|ticket|order(?= number| no| id| \\d{5})|box|case(?= number)|policy|card|routing|member(?:ship)?(?= number| id)|booking|PO(?=,? ?number)|postcode|plate|badge|NPI|CVV|EIN|UPC|PMID';
 
 /** Numbers that name something, and so are read digit by digit. */
 export const PHONES: Rule[] = [
@@ -36,14 +36,16 @@ export const PHONES: Rule[] = [
     pattern`${EDGE}\d{3}-\d{4}${END}`,
     ({ text, before }) => (CALL.test(before) || /^555|-0|[1-9]$/.test(text) ? inGroups(text) : undefined),
   ],
+  [/(?<=\b(?:[Cc]all|at|on|[Dd]ial) )x(?=\d{3,5}\b)/g, 'extension '],
+  [/\b911(?= (?:calls?|operator|dispatch|system|emergency))/g, '9 1 1'],
   [pattern`${EDGE}\d{4}(?: \d{4}){3}${END}|${EDGE}\d{5}-\d{4}${END}`, ({ text }) => inGroups(text)],
   // A team's record or formation.
   [pattern`${EDGE}[1-9]\d?(?:-[1-9]?\d){2,3}${END}`, ({ text }) => text.replaceAll('-', ', ')],
   [pattern`${EDGE}\d{1,10}(?:-\d{1,10}){2,8}${END}`, ({ text }) => inGroups(text)],
   [
-    pattern`${EDGE}(?:911|999|112|988|[1-8]11|\d{7,11})${END}`,
+    pattern`${EDGE}(?:911|999|112|988|[1-8]11|\d{5,11})${END}`,
     ({ text, before }) =>
-      /\b(?:call|dial|ring|text|phone|tel|fax|mobile)(?:ed|ing|s)?(?: \w+ (?:at|on))?[.:]? $/i.test(before)
+      /\b(?:call|dial|ring|text|phone|tel|fax|mobile)(?:ed|ing|s)?(?: \w+ (?:at|on|to))?[.:]? $/i.test(before)
         ? digits(text)
         : undefined,
   ],

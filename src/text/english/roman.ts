@@ -4,10 +4,11 @@ import { cardinal, ordinal } from './number-words.js';
 
 const COUNTED =
   'chapter|part|volume|book|act|scene|section|article|title|phase|stage|type|class|level|grade|tier|war|bowl|episode|' +
-  'appendix|division|category|schedule|mark|figure|table|apollo|vatican|fantasy|rocky|year|canto|psalm';
+  'appendix|division|category|schedule|mark|figure|table|apollo|vatican|fantasy|rocky|year|canto|psalm|annex|round|unit|module|factor|gta|saturn|artemis';
 const RULERS =
   'Henry|Edward|George|William|Charles|James|Richard|Elizabeth|Mary|Louis|Philip|Napoleon|Peter|Catherine|Nicholas|' +
-  'Alexander|Frederick|Wilhelm|Ivan|Paul|John|Pius|Leo|Benedict|Gregory|Clement|Innocent|Ramesses|Ramses|Felipe|Francis';
+  'Alexander|Frederick|Wilhelm|Ivan|Paul|John|Pius|Leo|Benedict|Gregory|Clement|Innocent|Ramesses|Ramses|Felipe|Francis|' +
+  'Karl|Ferdinand|Leopold|Otto|Constantine|Darius|Cyrus|Mehmed|Suleiman|Thutmose|Cleopatra|Isabella|Alfonso|Carlos|Urban|Julius|Gustav|Harald|Abdullah';
 
 /** A lone "I" is the pronoun where a verb may follow. */
 const isPronoun = (numeral: string, after: string) =>
@@ -42,5 +43,6 @@ export const ROMAN_NUMERALS: Rule[] = [
     ({ text }) => valueOf(text),
   ],
   [/(?<=[a-z] [A-Z][a-z]{2,20} )(?:IV|VI)\b/g, ({ text }) => valueOf(text)],
+  [/^(i{2,3}|iv|vi{1,3}|ix|i(?=\)))[.)](?= |$)/g, (_, numeral) => `${valueOf(numeral.toUpperCase())},`],
   [/(?<![^ ])\((i{1,3}|iv|vi{0,3}|ix)\)/g, (_, numeral) => `(${valueOf(numeral.toUpperCase())})`],
 ];

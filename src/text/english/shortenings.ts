@@ -4,11 +4,13 @@ import { dotted } from './capitals.js';
 /** These are known before a name, without their dot too. */
 const TITLES = table(`
   Mr|MR=Mister, Mrs|MRS=Missus, Ms=Miz, Dr|DR=Doctor, Mt=Mount, Ft=Fort, Lt=Lieutenant, Sgt=Sergeant, Cpl=Corporal
-  Cmdr=Commander, Capt=Captain, Prof=Professor, St=Saint, Supt=Superintendent, Insp=Inspector`);
+  Cmdr=Commander, Capt=Captain, Prof=Professor, St=Saint, Supt=Superintendent, Insp=Inspector, Pvt=Private
+  Mx=Mix, Messrs=Messers, Mme=Madame, Drs=Doctors, Atty=Attorney, Msgr=Monsignor`);
 /** Without the dot, these could be words or names. */
 const DOTTED_TITLES = table(`
   Adm=Admiral, Col=Colonel, Gen=General, Gov=Governor, Hon=Honourable, Maj=Major, Rev=Reverend, Sen=Senator
-  Rep=Representative, Pres=President, Det=Detective, Fr=Father`);
+  Rep=Representative, Pres=President, Det=Detective, Fr=Father, Brig=Brigadier, Amb=Ambassador, Sec=Secretary, Sens=Senators
+  Reps=Representatives, Assoc=Associate, Exec=Executive, Sr=Senior, Rt=Right`);
 
 /** Also as they are at the start of a sentence. */
 const eitherCase = (entries: string) =>
@@ -20,10 +22,10 @@ const eitherCase = (entries: string) =>
 
 const BEFORE_NUMBER = eitherCase(`
   fig=figure, figs=figures, vol=volume, vols=volumes, ch|chap=chapter, eq=equation, pp=pages, pg=page, para=paragraph
-  tel=telephone, apt=apartment, ste=suite, rm=room, ver=version, ep=episode`);
+  tel=telephone, apt=apartment, ste=suite, rm=room, ver=version, ep=episode, rte=route, ext=extension, flt=flight, wk=week, lvl=level`);
 const DOTTED_BEFORE_NUMBER = eitherCase(`
   no=number, nos=numbers, p=page, sec=section, art=article, ca|c=circa, est=established, fl=floor, ref=reference, pt=part
-  op=opus, min=minimum, max=maximum`);
+  op=opus, rev=revision, sect=section, mk=mark, pop=population, elev=elevation, rt=route, min=minimum, max=maximum`);
 
 const ANYWHERE = eitherCase(`
   e.g|eg=for example, i.e=that is, etc=et cetera, vs=versus, cf=compare, viz=namely, approx=approximately, et al=et al
@@ -32,32 +34,47 @@ const ANYWHERE = eitherCase(`
   intl|int'l=international, natl|nat'l=national, mfg=manufacturing, incl=including, excl=excluding, yrs=years, pkg=package
   w/o=without, c/o=care of, b/c=because, y/o=year old, n/a=N.A, pls|plz=please, thx=thanks, btw=by the way, tl;dr=T.L.D.R
   ctrl=control, cmd=command, wt=weight, ht=height, chars=characters, txt=text, msg=message, pcm=per month, hq=H.Q, tbd=T.B.D, tbh=T.B.H, brb=B.R.B, omg=O.M.G, ppl=people, bday=birthday
+  pct=percent, rgds=regards, y/y=year over year, q/q=quarter over quarter, m/m=month over month, cyl=cylinder, hwy=highway
+  mgr=manager, mtg=meeting, pmt=payment, rcvd|recd|rec'd=received, reqd|req'd=required, cont'd=continued, gov't=government
+  addr=address, fwd=forward, tmrw|tmr=tomorrow, wknd=weekend, abt=about, lmk=let me know, nvm=never mind
+  b4=before, gr8=great, l8r=later, w/e=weekend, w/in=within, s/he=she or he, y.o=year old, mtn=mountain, ctr=center
+  mfr=manufacturer, qtr=quarter, yrly=yearly, wkly=weekly, hrly=hourly, svc=service, pkgs=packages, apts=apartments
+  depts=departments, msgs=messages, lg=large, sm=small, xmas=Christmas, irl=I.R.L, imho=I.M.H.O
+  afaik=A.F.A.I.K, iirc=I.I.R.C, eod=E.O.D, faq=F.A.Q, diy=D.I.Y, url=U.R.L, api=A.P.I, usb=U.S.B, ceo=C.E.O
   asap=A.S.A.P, fyi=F.Y.I, imo=I.M.O, idk=I.D.K, ok=okay, a.m=A.M, p.m=P.M`);
 const NAMES = table(`
   Jr=Junior, Sr=Senior, Esq=Esquire, Inc=Incorporated, Ltd=Limited, Corp=Corporation, Bros=Brothers, Univ=University
   Blvd=Boulevard, Hwy=Highway, Ph.D|PhD=P.H.D, PhDs=P.H.Ds, BSc|B.Sc=B.S.C, MSc|M.Sc=M.S.C, N/A=N.A, OK=okay
   TL;DR=T.L.D.R, YoY=year over year, QoQ=quarter over quarter, MoM=month over month, pH=P.H, mRNA=M.R.N.A, IoT=I.O.T
-  Saint Louis=Saint Lewis, C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I`);
+  Saint Louis=Saint Lewis, C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I
+  OAuth=oh auth, NoSQL=no sequel, MySQL=my S.Q.L, SQLite=S.Q.L ite, nginx|Nginx|NGINX=engine X, PyPI=pie P.I, PCIe=P.C.I.E
+  NVMe=N.V.M.E, eSIM=E sim, iOS=I.O.S, macOS=mac O.S, arXiv=archive, FW=forward, HbA1c=H.B.A one C
+  NaCl=N.A.C.L, SARS-CoV=sars co vee, DoD=D.O.D, DDoS=dee doss, VoIP=voyp, PoC=P.O.C, ToS=T.O.S, PaaS=pass, iCloud=eye cloud`);
+/** Without the dot, or at the end of a sentence, these are words of their own. */
+const DOTTED = eitherCase(`
+  esp=especially, est=estimated, orig=originally, reg=regular, feat=featuring, min=minimum, max=maximum, temp=temperature
+  bal=balance, dir=director, assoc=associate, inst=institute, hosp=hospital, prev=previous, std=standard, med=medium
+  adj=adjusted, disc=discount, avail=available, dep=departs, arr=arrives, opp=opposite`);
 
 export const SHORTENINGS: Rule[] = [
   [/^(\d{1,3})[.)] /g, '$1, '],
   [/(?<=\d(?:st|nd|rd|th) )[Ff]lr?\b/g, 'floor'],
   [/№/g, ' number '],
   [/\b[A-Z]{2,3}(?=&[A-Z])/g, ({ text }) => dotted(text)],
-  [/#(?= ?\d)/g, ({ before }) => (/\b(?:number|apartment|apt\.?|suite|unit|room) $/i.test(before) ? '' : 'number ')],
+  [/#(?= ?\d)/g, ({ before }) => (/\b(?:number|apartment|apt\.?|suite|unit|room) $/i.test(before) ? '' : ' number ')],
   [/(?<=\d|\b[Pp]ress )#/g, ' pound'],
   [/\bNo(?= \d{1,3}\b)(?<=[a-z] No)/g, 'number'],
   [/(?<=\bon )Ch\.?(?= \d)/g, 'channel'],
   [
-    /(?<=\d) ?p[/.]([maw])\b(?<=[$£€][\d,.]{1,12} ?p..)/g,
+    /(?<=[\d%kK]) ?p[/.]([maw])\b(?<=(?:[$£€][\d,.]{1,12}[kK]?|%) ?p..)/g,
     (_, period) => ` per ${{ m: 'month', w: 'week' }[period] ?? 'year'}`,
   ],
-  [/(?<=\d ?\/?)\bea\b/g, 'each'],
+  [/\bea\b(?<=\d ?[a-z]{0,3} ?\/?ea)/g, 'each'],
   lookUp(TITLES, { after: String.raw`\.? (?:[A-ZÀ-Þ\uE000-\uEFFF]|and Mrs|& Mrs|de |van |von )` }),
   lookUp(DOTTED_TITLES, { after: String.raw`\. [A-ZÀ-Þ]` }),
   lookUp(table('Dr=Doctor, Mr=Mister, Mrs=Missus')),
   [
-    pattern`\<([A-Za-z]{1,4})(\.?) ?(?=#?\d|[IVX]{1,5}\>)(?<=[. ])`,
+    pattern`\<([A-Za-z]{1,4})(\.?) ?(?=[#(S]?\d|[IVX]{1,5}\>)(?<=[. ])`,
     ({ before }, word, dot) =>
       /[\d.] ?$/.test(before) && !/^[A-Z]/.test(word)
         ? undefined
@@ -67,10 +84,24 @@ export const SHORTENINGS: Rule[] = [
   ],
   [/(?<=[a-z]\.? )v\.?(?= (?:the )?[A-Z])/g, 'versus'],
   [/(?<=[A-Za-z&] )Co\b(?!-)/g, 'Company'],
-  [/\bw\/(?!o\b) ?/g, 'with '],
-  [/\b([Ee]sp|[Ee]st)\.(?= [a-z$£€])/g, (_, word) => (word.endsWith('p') ? 'especially' : 'estimated')],
+  [/\bw\/(?!(?:o|e|in)\b) ?/g, 'with '],
   [/(?<=[a-z]{2})\((e?s)\)/g, '$1'],
   [/(?<=\b[A-Za-z]\.[A-Za-z])\.(?='s)/g, ''],
   lookUp(ANYWHERE),
   lookUp(NAMES),
+];
+
+/** Those that need their dot or their neighbours to be known. */
+export const RARER_SHORTENINGS: Rule[] = [
+  [/\b([A-Za-z]{3,5})\.(?= [\w$£€])(?<![\d¼-¾] ?min\.)/g, (_, word) => DOTTED.get(word)],
+  [/(?<=[\d%BM] )est\.(?! ?\w)/g, 'estimated'],
+  [/(?<=\d(?:st|nd|rd|th)? ?)%ile/g, ' percentile'],
+  [/\b[Nn]o\.(?= of\b)/g, 'number'],
+  [/(?<=[A-Za-z"] \(?)ft\.(?= [A-Z])/g, 'featuring'],
+  [/^(?:RE|Re)(?=:)|(?<= )re(?=:)/g, 'regarding'],
+  [/(?<=\d) ?yo\b/g, ({ after }) => (/^ [a-z]/.test(after) ? ' year old' : ' years old')],
+  [/(?<=[a-z,] )bc(?= [A-Za-z])/g, 'because'],
+  [/ ?\((?:TM|tm)\)|(?<=[a-z])\(R\)/g, ''],
+  [/(?<=\d)-y-o\b/g, ' year old'],
+  [/\b(?:No(?=: ?\w{0,4}\d)|Ph(?=[.:] ?[\d(+]))/g, ({ text }) => (text === 'No' ? 'number' : 'phone')],
 ];

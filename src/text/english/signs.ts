@@ -1,6 +1,7 @@
 import { NO, YES } from '../clean.js';
-import { anyOf, pattern, type Place, type Rule, table } from '../rules.js';
+import { anyOf, pattern, type Rule, table } from '../rules.js';
 import { withoutAccents } from '../writing-system.js';
+import { ASKS_SUM, isInSum } from './sums.js';
 
 const SIGNS = table(`
   &|&&=and, +=plus, ±|+/-=plus or minus, ×=times, ÷=divided by, ≈=approximately, √=the square root of, ∞=infinity
@@ -18,25 +19,23 @@ const COMPARISONS = new Map(
   }),
 );
 
-const ASKS_SUM = /\b(?:what is|what's|calculate|compute|evaluate|solve) [\d.,+×() ]+$/i;
-
-const isInSum = ({ before, after }: Place) =>
-  ASKS_SUM.test(before) || /=[^,;:]*$/.test(before) || /^[^,;:]*=/.test(after);
-
 /** These look at the digits beside them, so they come before the figures are read. */
 export const COMPARING: Rule[] = [
   [/(?<=\b[A-Z][a-z]{1,20}) > (?=[A-Z][a-z])/g, ', '],
   [/<\/?([A-Za-z][\w -]{0,40})>/g, ' $1 '],
   [
-    pattern`${anyOf(COMPARISONS.keys())}(?= ?[-\w$£€.(])`,
-    ({ text, before }) => ` ${/(?:\d|\b[A-Za-z]) ?$/.test(before) ? 'is ' : ''}${COMPARISONS.get(text) ?? ''} `,
+    pattern`${anyOf(COMPARISONS.keys())}(?= ?[-\w$£€.(α-ω√])`,
+    ({ text, before }) => ` ${/(?:[\dα-ω]|\b[A-Za-z]) ?$/.test(before) ? 'is ' : ''}${COMPARISONS.get(text) ?? ''} `,
   ],
   [/(?<=\b[a-z]) — (?=[a-z\d]\b)|(?<=\d[a-z]) — (?=\d)/g, ' minus '],
   [
     /(?<=[\d)]|\b[a-z]) \/ (?=[\d(]|[a-z]\b)|(?<=\))\/(?=[\d(])/g,
     (place) => (isInSum(place) ? ' divided by ' : undefined),
   ],
-  [/(?<=\d) — (?=\d)/g, ({ before }) => (ASKS_SUM.test(before) ? ' minus ' : undefined)],
+  [
+    /(?<=\d) — (?=\d)/g,
+    ({ before, after }) => (ASKS_SUM.test(before) || /^[\d.]+ (?:is|equals) \d/.test(after) ? ' minus ' : undefined),
+  ],
 ];
 
 export const SIGN_RULES: Rule[] = [
@@ -46,6 +45,7 @@ export const SIGN_RULES: Rule[] = [
   [/(?<!=)={1,3}(?!=)/g, ' equals '],
   [pattern`${anyOf(SIGNS.keys())}`, ({ text }) => ` ${SIGNS.get(text) ?? ''} `],
   [/(?<=\b(?:he|his|him|yes|true|pass|sir|Mister))\/(?=(?:she|her|no|false|fail|madam)\b)/gi, ' or '],
+  [/(?<=\bY)\/(?=N\b)/g, ' or '],
   [/\|\|/g, ' or '],
   [/[#*/<=>\\_|~·〜‰⁻]+/g, ' '],
   // espeak-ng names the accent of a letter that stands alone.
