@@ -11,7 +11,7 @@ const MONTH = anyOf([...MONTH_NAMES, ...MONTH_NAMES.map((name) => name.toUpperCa
 const WEEKDAY = anyOf([...DAYS.keys(), ...DAYS.values()]);
 const DAY = String.raw`(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
 const OF_A_DECADE =
-  '(?:music|kid|era|style|movie|film|fashion|rock|pop|hip|song|hit|band|nostalgia|theme|sitcom|vibe|and)';
+  '(?:music|kid|era|style|movie|film|fashion|rock|pop|hip|song|hit|band|nostalgia|theme|sitcom|vibe|and \\d+0s)';
 const END = String.raw`(?![\w%]|[-/.,:]\d)`;
 
 const monthNamed = (name: string) =>

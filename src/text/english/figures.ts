@@ -182,6 +182,14 @@ export const FIGURES: Rule[] = [
     /(?<=\b[A-Z]{2,3} )\d{4}(?![\w%]|[.,]\d)/g,
     ({ text, after, language }) => (isBeforePlural(after) && text.endsWith('0') ? undefined : inPairs(text, language)),
   ],
+  // The status of a request, and an isotope.
+  [
+    /(?<=\b[Aa] )(?:30[1-8]|4[0-2][1-9]|50[1-4])(?= (?:means|when|if|is|for|instead|or)\b|[,.](?!\d)|$)/g,
+    ({ text }) => inPairs(text),
+  ],
+  [/(?<=(?:ium|[Ii]odine|[Rr]adon|[Xx]enon)-)\d{3}\b/g, ({ text }) => inPairs(text)],
+  // The pixels of a screen.
+  [/\b(?:1080|2160|2560|3440|3840|5120|7680)\b(?:(?= by \d{3})|(?<=\d{3} by \d{4}))/g, ({ text }) => inPairs(text)],
   // A first course: "Cooking 101".
   [
     /(?<=\b[A-Z][A-Za-z]{1,20} )101(?=[:,.]?(?: |$))(?! [a-z]+s\b|[.,]\d)/g,

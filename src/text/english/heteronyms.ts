@@ -70,13 +70,13 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
       'ˈlɛd',
     ],
     [
-      /\b(?:mercury|copper|zinc|tin|arsenic|cadmium),? (?:and |or )?@|@,? (?:and |or |into )?(?:mercury|copper|zinc|tin|arsenic|cadmium|gold)\b|@ in (?:the |their )?(?:\w+ )?(?:water|blood|paint|soil)/,
+      /\b(?:mercury|copper|zinc|tin|arsenic|cadmium),? (?:and |or )?@|@,? (?:and |or |into )?(?:mercury|copper|zinc|tin|arsenic|cadmium|gold)\b|@ (?:in|into|from) (?:the |their )?(?:\w+ )?(?:water|blood|paint|soil)/,
       'ˈlɛd',
     ],
   ],
   live: [
     [
-      /\b(?:go|goes|going|went|gone|broadcast|streamed|streaming|aired|performed|performing|recorded|played|playing|watch(?:ed)?(?: it| them)?|them|him) @|(?<!\b(?:to|i|we|you|they|who) )@ (?:music|streams?|shows?|concerts?|events?|coverage|chat|demo|data|updates?|broadcast|performances?|audience|tv|video|wire|from|feed|sessions?)\b/,
+      /\b(?:go|goes|going|went|gone|broadcast|shown|televised|held|streamed|streaming|aired|performed|performing|recorded|played|playing|watch(?:ed)?(?: it| them)?|them|him) @|(?<!\b(?:to|i|we|you|they|who) )@ (?:music|streams?|shows?|concerts?|events?|coverage|chat|demo|data|updates?|broadcast|performances?|audience|tv|video|wire|from|feed|sessions?)\b/,
       'ˈlaɪv',
     ],
     [/\b(?:people|children|men|women|who|that) @/, 'ˈlɪv'],
@@ -108,7 +108,9 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
   ],
   wind: [[/(?<!\bthe )@ (?:up|down|back)\b/, 'ˈwaɪnd']],
   winds: [[/\b(?:road|path|river|trail|track) @|(?<!\bthe )@ (?:up|down|its)\b(?! to)/, 'ˈwaɪndz']],
-  wound: [[/(?<!\b(?:the|a) )@ (?:up|down|around|round|through|back|its|tight|the)|\btightly @/, 'ˈwaʊnd']],
+  wound: [
+    [/(?<!\b(?:the|a) )@ (?:up|down|around|round|through|back|its|tight|the|an?\b|his|her\b)|\btightly @/, 'ˈwaʊnd'],
+  ],
   bass: [[near(String.raw`fish\w*|caught|catch|lake|river|sea|striped|largemouth|smallmouth|grilled|trout`), 'ˈbæs']],
   bow: [
     [

@@ -14,7 +14,7 @@ const CALL =
   /\b(?:call|phone|tel|telephone|dial|fax|text|mobile|cell|number|reach|contact|ring|hotline)\b[^\d]{0,20}$/i;
 const CODE =
   'pin|code|passcode|otp|zip|ext|extension|ending(?: in| with)?|id|isbn|sku|serial|tracking|confirmation|reference|ref|' +
-  'account|acct|invoice|ticket|order(?= number| no| id| \\d{5})|box|case(?= number)|policy|card|routing|member(?:ship)?(?= number| id)|booking|PO(?=,? ?number)|postcode|plate|badge|NPI|CVV|EIN|UPC|PMID';
+  'account|acct|invoice|ticket|order(?= number| no| id| \\d{5})|box|case(?= number)|policy|card|routing|member(?:ship)?(?= number| id)|booking|(?:part|item|model)(?= number)|PO(?=,? ?number)|postcode|plate|badge|NPI|CVV|EIN|UPC|PMID';
 
 /** Numbers that name something, and so are read digit by digit. */
 export const PHONES: Rule[] = [

@@ -34,7 +34,7 @@ const ANYWHERE = eitherCase(`
   intl|int'l=international, natl|nat'l=national, mfg=manufacturing, incl=including, excl=excluding, yrs=years, pkg=package
   w/o=without, c/o=care of, b/c=because, y/o=year old, n/a=N.A, pls|plz=please, thx=thanks, btw=by the way, tl;dr=T.L.D.R
   ctrl=control, cmd=command, wt=weight, ht=height, chars=characters, txt=text, msg=message, pcm=per month, hq=H.Q, tbd=T.B.D, tbh=T.B.H, brb=B.R.B, omg=O.M.G, ppl=people, bday=birthday
-  pct=percent, rgds=regards, y/y=year over year, q/q=quarter over quarter, m/m=month over month, cyl=cylinder, hwy=highway
+  sry=sorry, ci=C.I, pct=percent, rgds=regards, y/y=year over year, q/q=quarter over quarter, m/m=month over month, cyl=cylinder, hwy=highway
   mgr=manager, mtg=meeting, pmt=payment, rcvd|recd|rec'd=received, reqd|req'd=required, cont'd=continued, gov't=government
   addr=address, fwd=forward, tmrw|tmr=tomorrow, wknd=weekend, abt=about, lmk=let me know, nvm=never mind
   b4=before, gr8=great, l8r=later, w/e=weekend, w/in=within, s/he=she or he, y.o=year old, mtn=mountain, ctr=center
@@ -46,7 +46,8 @@ const NAMES = table(`
   Jr=Junior, Sr=Senior, Esq=Esquire, Inc=Incorporated, Ltd=Limited, Corp=Corporation, Bros=Brothers, Univ=University
   Blvd=Boulevard, Hwy=Highway, Ph.D|PhD=P.H.D, PhDs=P.H.Ds, BSc|B.Sc=B.S.C, MSc|M.Sc=M.S.C, N/A=N.A, OK=okay
   TL;DR=T.L.D.R, YoY=year over year, QoQ=quarter over quarter, MoM=month over month, pH=P.H, mRNA=M.R.N.A, IoT=I.O.T
-  Saint Louis=Saint Lewis, C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I
+  Saint Louis|Saint. Louis=Saint Lewis, IPv4=I.P.V four, IPv6=I.P.V six
+  C#=C sharp, F#=F sharp, .NET=dot net, SaaS=sass, WiFi=Wi-Fi, LaTeX=lay tek, PostgreSQL=postgress Q.L, xAI=X.A.I
   OAuth=oh auth, NoSQL=no sequel, MySQL=my S.Q.L, SQLite=S.Q.L ite, nginx|Nginx|NGINX=engine X, PyPI=pie P.I, PCIe=P.C.I.E
   NVMe=N.V.M.E, eSIM=E sim, iOS=I.O.S, macOS=mac O.S, arXiv=archive, FW=forward, HbA1c=H.B.A one C
   NaCl=N.A.C.L, SARS-CoV=sars co vee, DoD=D.O.D, DDoS=dee doss, VoIP=voyp, PoC=P.O.C, ToS=T.O.S, PaaS=pass, iCloud=eye cloud`);

@@ -39,6 +39,7 @@ const PER =
 const UNIT = anyOf(UNITS.keys());
 const POWERS = table('²|2|^2|sq=square, ³|3|^3|cu=cubic');
 const IN_CONTEXT = table('m=minute*, w=week*, pt|pts=pint*, ct=carat, k|K=karat, T=tablespoon*');
+const SIDES = table('W=wide, L=long, H=high, D=deep');
 const COMPASS = table('N=north, S=south, E=east, W=west');
 /** What follows is a name, as in "seat 12A". */
 const LABELLED =
@@ -108,6 +109,11 @@ export const UNIT_RULES: Rule[] = [
     pattern`${START}(\d\d?)' ?(1[01]|\d)(?:"|''|(?![\w']))`,
     (_, feet, inches) => `${cardinal(feet)} foot ${cardinal(inches)}`,
   ],
+  [
+    /(?<=\d(?:"| ?in\.?| ?cm) ?)[WLHD]\b(?<=[x×] ?[\d.]{1,6}\D{1,5}|(?= ?[x×] ?\d))/g,
+    ({ text }) => ` ${SIDES.get(text) ?? ''}`,
+  ],
+  [/(?<=\b(?:wide|long|high|deep)) ?[x×] ?(?=\d)/g, ' by '],
   [/(?<=\d)"/g, ({ before }) => ((before.match(/(?<!\d)"/g)?.length ?? 0) % 2 ? undefined : 'in')],
   [/(?<=\d)'(?= ?[x×] ?\d| (?:long|wide|tall|high|deep))|(?<=\ban? \d{1,3})'(?= [a-z])|(?<=[x×] ?\d{1,3})'/g, 'ft'],
   [/(?<=\d ?h(?:rs?)? ?\d\d?)m\b|(?<=\b\d\d?)m(?= ?\d\d?s\b)/g, 'min '],
@@ -159,7 +165,7 @@ export const UNIT_RULES: Rule[] = [
       const isFraction = Number(/(\d+)\/$/.exec(before)?.[1]) < Number(amount) && Number(amount) <= 16;
       const isOne =
         gap === '-' ||
-        /^ (?:read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|jack|sprint|race|relay|freestyle|tablet|capsule|dose|plan)s?\b/.test(
+        /^ (?:[A-Z]{2,4} )?(?:monitor|TV|laptop|read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|jack|sprint|race|relay|freestyle|tablet|capsule|dose|plan)s?\b/.test(
           place.after,
         ) ||
         describesNoun(place) ||
