@@ -33,7 +33,7 @@ program
   .option(
     '-p, --pronounce <entry>',
     'WORD=WORDS or WORD=/IPA/; may be repeated',
-    (entry: string, entries: string[] = []) => [...entries, entry],
+    (entry: string, entries?: string[]) => [...(entries ?? []), entry],
   )
   .option('--word-times <file>', 'also write the time of each word, as JSON')
   .action(async (words: string[], options: SayOptions) => (await import('./say.js')).say(words, options));

@@ -8,6 +8,7 @@ import type { Span } from '../speakers/types.js';
 import type { Runtime } from '../speech/runtime.js';
 import { hear } from '../transcription/hear.js';
 import type { Word } from '../transcription/types.js';
+import { notBeforeSpeech } from '../transcription/words.js';
 import { CONTEXT_SECONDS, Endpointer, GLANCE_SECONDS } from './endpointer.js';
 import type { Meter } from './meter.js';
 import { SteadyLanguage } from './steady-language.js';
@@ -63,7 +64,6 @@ const LEAD_SECONDS = 0.4;
 const TAIL_SECONDS = 0.4;
 /** The next speech may have begun this long before the segmenter shows it. */
 const ONSET_SECONDS = 0.1;
-const SHORTEST_WORD_SECONDS = 0.04;
 const PARTIAL_STEP_SECONDS = 0.45;
 /** After a partial result, the next waits this many times as long as it took. So they thin out under load. */
 const PARTIAL_REST = 4;
@@ -72,10 +72,6 @@ const PARTIAL_CONFIDENCE = 0.7;
 
 /** With the space before the first word, which sets them off from earlier ones. */
 export const spacedTextOf = (words: readonly Word[]): string => words.map(({ text }) => text).join('');
-
-/** A recogniser may put the first word at the start of the silence before it. */
-const notBefore = (word: Word, at: number): Word =>
-  word.start < at ? { ...word, start: at, end: Math.max(word.end, at + SHORTEST_WORD_SECONDS) } : word;
 
 /** Cuts a stream of audio into utterances and transcribes them. Make one call at a time. */
 export class Utterances {
@@ -220,7 +216,7 @@ export class Utterances {
     const job = await this.job({ urgency: 'live' });
     try {
       const heard = await this.hear(from, to, job);
-      utterance.words = [...utterance.words, ...heard.words.map((word) => notBefore(word, this.speechStart))];
+      utterance.words = [...utterance.words, ...notBeforeSpeech(heard.words, [{ start: this.speechStart, end: to }])];
       if (heard.words.length > 0) utterance.language = this.languageOf(heard, to - from);
     } catch (thrown) {
       job.signal?.throwIfAborted();

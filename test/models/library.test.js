@@ -34,7 +34,14 @@ async function setUp(t, answer = sendFrom) {
   };
   const library = new ModelLibrary(settings);
   const folder = library.directoryOf(MODEL);
-  return { library, hubUrl: settings.hubUrl, offsets, folder, path: join(folder, FILE.path), partial: join(folder, '.partial', FILE.path) };
+  return {
+    library,
+    hubUrl: settings.hubUrl,
+    offsets,
+    folder,
+    path: join(folder, FILE.path),
+    partial: join(folder, '.partial', FILE.path),
+  };
 }
 
 function place(path, bytes) {
