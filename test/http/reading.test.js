@@ -181,9 +181,7 @@ for (const voice_id of ['af_heart', 'en_US-ljspeech-medium']) {
     const normal = await measure(1);
     for (const speed of [0.5, 2]) {
       const { seconds, pitch } = await measure(speed);
-      // Kokoro gives each symbol 25 ms at least, and so cannot quite double its tempo.
-      const tempo = voice_id === 'af_heart' ? Math.min(speed, 1.7) : speed;
-      t.true(Math.abs(normal.seconds / seconds / tempo - 1) < 0.1);
+      t.true(Math.abs(normal.seconds / seconds / speed - 1) < 0.1);
       t.true(Math.abs(pitch / normal.pitch - 1) < 0.12);
     }
   });
