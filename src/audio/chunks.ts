@@ -7,11 +7,13 @@ export interface Chunk {
   end: number;
 }
 
-const FRAMES_PER_SECOND = 50;
+/** The most that every recogniser takes at once. */
+export const LONGEST_CHUNK_SECONDS = 30;
+export const FRAMES_PER_SECOND = 50;
 const FRAME_SAMPLES = RECOGNITION_RATE / FRAMES_PER_SECOND;
 
 // Lengths in frames.
-const LONGEST = 30 * FRAMES_PER_SECOND;
+const LONGEST = LONGEST_CHUNK_SECONDS * FRAMES_PER_SECOND;
 const USUAL_SHORTEST = 15 * FRAMES_PER_SECOND;
 const USUAL_SHORTEST_LAST = 5 * FRAMES_PER_SECOND;
 const SHORTEST = FRAMES_PER_SECOND;

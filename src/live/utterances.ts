@@ -1,4 +1,4 @@
-import { planChunks } from '../audio/chunks.js';
+import { LONGEST_CHUNK_SECONDS, planChunks } from '../audio/chunks.js';
 import { framePowers } from '../audio/pcm.js';
 import { type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
 import type { ServiceError } from '../errors.js';
@@ -55,8 +55,7 @@ interface Utterance extends Heard {
 }
 
 /** The most that a recogniser takes, and a frame more, from which `planChunks` cuts. */
-const LONGEST_SECONDS = 30;
-const CUTTABLE_SECONDS = LONGEST_SECONDS + 0.04;
+const CUTTABLE_SECONDS = LONGEST_CHUNK_SECONDS + 0.04;
 /** What the segmenter was trained on. In less, music and noise often pass for speech. */
 const FULL_VIEW_SECONDS = 10;
 /** The silence that is heard round speech, since the segmenter misses soft edges. */
@@ -104,7 +103,7 @@ export class Utterances {
       const seenUntil = tape.end;
       tape.append(samples.subarray(start, start + step));
       await this.look(seenUntil);
-      const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_SECONDS);
+      const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_CHUNK_SECONDS);
       tape.forgetBefore(Math.min(wanted, tape.end - FULL_VIEW_SECONDS));
     }
     await this.startPartial();
@@ -195,7 +194,7 @@ export class Utterances {
     this.heardUntil = Math.min(to, at + ONSET_SECONDS);
     current.end = Math.max(at, current.start);
     if (this.options.endsAtPause) this.stop();
-    await this.transcribe(current, from, Math.min(to, from + LONGEST_SECONDS));
+    await this.transcribe(current, from, Math.min(to, from + LONGEST_CHUNK_SECONDS));
     if (this.options.endsAtPause) this.report();
     else if (!current.failure) this.events.partial?.(current.words);
   }
@@ -226,7 +225,7 @@ export class Utterances {
 
   private async hearUnnoticed(): Promise<void> {
     const { start, end } = this.tape;
-    const from = Math.max(start, this.heardUntil, end - LONGEST_SECONDS);
+    const from = Math.max(start, this.heardUntil, end - LONGEST_CHUNK_SECONDS);
     if (end - from < LEAD_SECONDS / 2) return;
     const heard = await this.hear(from, end, await this.job({ urgency: 'live' }));
     const [first] = heard.words;
@@ -246,7 +245,7 @@ export class Utterances {
     const partial = (this.partial = new AbortController());
     const startedAtMs = performance.now();
     const job = { ...(await this.job({ urgency: 'bulk' })), signal: partial.signal };
-    void this.hear(from, Math.min(to, from + LONGEST_SECONDS), job, { quick: true })
+    void this.hear(from, Math.min(to, from + LONGEST_CHUNK_SECONDS), job, { quick: true })
       .then(({ words, confidence }) => {
         if (partial.signal.aborted || words.length === 0 || confidence < PARTIAL_CONFIDENCE) return;
         events.partial?.([...current.words, ...words]);

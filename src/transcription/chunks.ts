@@ -1,4 +1,4 @@
-import { planChunks } from '../audio/chunks.js';
+import { FRAMES_PER_SECOND, planChunks } from '../audio/chunks.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
 import { extentOf, runsOf, totalLength } from '../speakers/spans.js';
 import type { Span } from '../speakers/types.js';
@@ -13,7 +13,6 @@ export interface ChunkPlan {
   byUtterance: boolean;
 }
 
-const FRAMES_PER_SECOND = 50;
 /** A longer silence is left out, apart from a margin for speech so soft that the segmenter missed it. */
 const LONGEST_SILENCE = 4;
 const MARGIN = 1;

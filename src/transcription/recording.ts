@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { LONGEST_CHUNK_SECONDS } from '../audio/chunks.js';
 import type { DecodedAudio } from '../audio/decoder.js';
 import { denoise } from '../denoise/denoise.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
@@ -13,7 +14,6 @@ import { stitch } from './seams.js';
 import { labelSpeakers, segmentsOf } from './segments.js';
 import type { Feature, Passage, Segment } from './types.js';
 
-const LONGEST_UNCUT_SECONDS = 30;
 /** Enough to keep every thread busy and let the scheduler batch, without copying a long file into its queue. */
 const CHUNKS_IN_FLIGHT_PER_THREAD = 2;
 
@@ -69,7 +69,7 @@ export class Recording {
       if (turns) return [{ samples, speech: (await speechIn(listener, samples, turns)) ?? turns, turns }];
       features.delete('diarize');
     }
-    const needsSpeech = this.seconds > LONGEST_UNCUT_SECONDS || features.has('language_tags');
+    const needsSpeech = this.seconds > LONGEST_CHUNK_SECONDS || features.has('language_tags');
     return [{ samples, speech: needsSpeech ? await speechIn(listener, samples) : undefined }];
   }
 
@@ -86,7 +86,7 @@ export class Recording {
     const { seconds, audio } = this;
     const whole = [{ start: 0, end: seconds }];
     const byUtterance = this.features.has('language_tags');
-    if (seconds <= LONGEST_UNCUT_SECONDS && !byUtterance) return whole;
+    if (seconds <= LONGEST_CHUNK_SECONDS && !byUtterance) return whole;
     return chunksOf({ seconds, framePowers: audio.framePowers, speech: speech ?? whole, byUtterance });
   }
 
