@@ -4,11 +4,9 @@ import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
 import { z } from 'zod';
-import { parseRange } from './accounts/addresses.js';
-import { KEY_PREFIX } from './accounts/keys.js';
-import type { Limits } from './accounts/limits.js';
+import { parseClamdAddress, parseRange } from './addresses.js';
 import { systemReason } from './errors.js';
-import { parseClamdAddress } from './scan/clamd.js';
+import { KEY_PREFIX } from './ids.js';
 import { decodeText } from './text-encoding.js';
 
 export const MEGABYTE = 2 ** 20;
@@ -245,7 +243,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
       concurrency: env.SYRINX_CONCURRENCY,
       sockets: env.SYRINX_SOCKETS,
       discovery_per_minute: env.SYRINX_DISCOVERY_PER_MINUTE,
-    } satisfies Limits,
+    },
     maxKeys: env.SYRINX_MAX_KEYS,
     maxVoices: env.SYRINX_MAX_VOICES,
     currency: env.SYRINX_CURRENCY,

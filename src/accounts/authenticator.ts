@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { ServiceError } from '../errors.js';
+import { KEY_PREFIX } from '../ids.js';
 import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
 import { type Caller, loadCaller } from './caller.js';
-import { hashKey, KEY_PREFIX } from './keys.js';
+import { hashKey } from './keys.js';
 
 /** How often a running service looks for changes that other processes have made. */
 export const REFRESH_MS = 100;

@@ -1,7 +1,7 @@
+import { type Address, isWithin, parseRange, type Range } from '../addresses.js';
 import { ServiceError } from '../errors.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
-import { type Address, isWithin, parseRange, type Range } from './addresses.js';
 import { grants, type Scope } from './keys.js';
 import { type LimitOverrides, type Limits, resolveLimits } from './limits.js';
 

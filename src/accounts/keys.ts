@@ -1,6 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-
-export const KEY_PREFIX = 'syx_live_';
+import { KEY_PREFIX } from '../ids.js';
 
 export const SCOPES = ['tts', 'stt', 'voices', 'admin', 'operator'] as const;
 export type Scope = (typeof SCOPES)[number];

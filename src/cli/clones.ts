@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ClonedVoices } from '../cloning/cloned-voices.js';
+import { createClone, deleteClone, getClone, listClones, type NewClone } from '../cloning/clones.js';
+import { Enroller } from '../cloning/enroller.js';
 import { findOrganisation, type Manager } from '../management/manager.js';
 import { OWNER_ORGANISATION } from '../management/owner.js';
-import type { Runtime } from '../speech/runtime.js';
-import { ClonedVoices } from '../voices/cloned-voices.js';
-import { createClone, deleteClone, getClone, listClones, type NewClone } from '../voices/clones.js';
-import { Enroller } from '../voices/enroller.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { readInput } from './files.js';
 import { runLocally } from './local.js';
 import { manage } from './manage.js';

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import { freeBytes } from '../store/files.js';
 import type { ModelLibrary } from '../models/library.js';
 import type { Installable } from '../models/manifest.js';
+import { Runtime } from '../runtime/runtime.js';
 import { GIGABYTE, readSettings, type Settings } from '../settings.js';
-import { Runtime } from '../speech/runtime.js';
+import { freeBytes } from '../store/files.js';
 import { openStore } from '../store/store.js';
 import { printTable } from './table.js';
 

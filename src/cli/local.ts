@@ -1,8 +1,8 @@
 import { NO_BILL } from '../admission/bill.js';
 import { createCapacity } from '../admission/capacity.js';
 import { Ticket } from '../admission/ticket.js';
+import { Runtime } from '../runtime/runtime.js';
 import { readSettings } from '../settings.js';
-import { Runtime } from '../speech/runtime.js';
 import { isCloneId, type VoiceSource } from '../voices/types.js';
 import { showProgress } from './progress.js';
 

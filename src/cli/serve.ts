@@ -1,4 +1,4 @@
-import { serve } from '../server/serve.js';
+import { serve } from '../app/serve.js';
 import { readSettings } from '../settings.js';
 import { showProgress } from './progress.js';
 

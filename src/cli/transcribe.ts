@@ -9,7 +9,7 @@ import {
   type TranscriptFormat,
 } from '../adapters/native/transcript.js';
 import { quote } from '../errors.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { wishesOf } from '../transcription/listener.js';
 import { transcribe } from '../transcription/transcribe.js';
 import { FEATURES } from '../transcription/types.js';

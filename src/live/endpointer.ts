@@ -1,4 +1,4 @@
-import type { Span } from '../speakers/types.js';
+import type { Span } from '../audio/spans.js';
 
 /** During speech, the segmenter judges new audio together with this much of what came before. */
 export const CONTEXT_SECONDS = 4;

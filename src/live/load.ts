@@ -1,9 +1,9 @@
 // What a call costs, as a share of the engine, from the speeds that the scheduler has measured.
-import { grants } from '../accounts/keys.js';
 import type { Caller } from '../accounts/caller.js';
+import { grants } from '../accounts/keys.js';
 import type { Synthesizer } from '../engine/types.js';
 import type { Manifest } from '../models/manifest.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { GLANCE_SECONDS, IDLE_STEP_SECONDS } from './endpointer.js';
 
 const USUAL_UTTERANCE_SECONDS = 5;

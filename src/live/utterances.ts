@@ -1,11 +1,11 @@
 import { LONGEST_CHUNK_SECONDS, planChunks } from '../audio/chunks.js';
 import { framePowers } from '../audio/pcm.js';
+import type { Span } from '../audio/spans.js';
 import { type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
 import type { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { findSpeech } from '../speakers/speech.js';
-import type { Span } from '../speakers/types.js';
-import type { Runtime } from '../speech/runtime.js';
 import { hear } from '../transcription/hear.js';
 import type { Word } from '../transcription/types.js';
 import { notBeforeSpeech } from '../transcription/words.js';

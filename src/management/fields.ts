@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseRange } from '../accounts/addresses.js';
 import type { LimitOverrides } from '../accounts/limits.js';
+import { parseRange } from '../addresses.js';
 import { Catalogue } from '../models/catalogue.js';
 import type { Settings } from '../settings.js';
 

@@ -1,10 +1,21 @@
+import type { Engine } from '../engine/index.js';
 import { quote, ServiceError } from '../errors.js';
+import type { Catalogue } from '../models/catalogue.js';
+import type { InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Settings } from '../settings.js';
 import type { ChosenVoice, ListedVoice, VoiceSource } from '../voices/types.js';
 import { LoadedVoices, unusableVoice } from './loaded.js';
 import { piperOf, Shelf } from './shelf.js';
 import { looksPublished, type VoiceFile } from './voice-file.js';
+
+interface Host {
+  catalogue: Catalogue;
+  engine: Engine;
+  library: ModelLibrary;
+  options: InstallOptions;
+  settings: Settings;
+}
 
 const SPEAKERS_IN_MESSAGE = 12;
 
@@ -22,7 +33,7 @@ export class PiperVoices implements VoiceSource {
   readonly #shelf: Shelf;
   readonly #loaded: LoadedVoices;
 
-  constructor(private readonly runtime: Pick<Runtime, 'catalogue' | 'engine' | 'library' | 'options' | 'settings'>) {
+  constructor(private readonly runtime: Host) {
     this.#model = piperOf(runtime.catalogue);
     this.#shelf = new Shelf(this.#model, runtime.library, runtime.settings);
     this.#loaded = new LoadedVoices(runtime.engine, runtime.settings);

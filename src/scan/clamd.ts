@@ -1,6 +1,7 @@
 import { connect, type NetConnectOpts } from 'node:net';
 import { Readable } from 'node:stream';
 import { Header } from 'tar';
+import { parseClamdAddress } from '../addresses.js';
 import { ScanError } from './errors.js';
 
 const PIECE_BYTES = 2 ** 18;
@@ -10,15 +11,6 @@ const TAR_BLOCK_BYTES = 512;
 
 /** Backwards, or virus scanners would quarantine this file. */
 const EICAR = Buffer.from('*H+H$!ELIF-TSET-SURIVITNA-DRADNATS-RACIE$}7)CC7)^P(45XZP\\4[PA@%P!O5X').reverse();
-
-/** Takes the absolute path of a Unix socket, `host:port` or `[IPv6 address]:port`. */
-export function parseClamdAddress(address: string): NetConnectOpts {
-  if (address.startsWith('/')) return { path: address };
-  const [, ipv6, name, digits] = /^(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d+)$/i.exec(address) ?? [];
-  const port = Number(digits);
-  if (port >= 1 && port <= 65_535) return { host: ipv6 ?? name, port, noDelay: true };
-  throw new RangeError(`Expected the absolute path of clamd's socket, or host:port, but received "${address}".`);
-}
 
 /** A client of ClamAV's daemon. Whatever is not a verdict on every byte is a ScanError. */
 export class Clamd {

@@ -1,6 +1,6 @@
-import { clientAddress } from '../accounts/addresses.js';
 import type { Caller } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
+import { clientAddress } from '../addresses.js';
 import type { Arrival } from '../admission/admission.js';
 import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';

@@ -1,6 +1,6 @@
 import type { Next } from 'koa';
 import { systemCode } from '../errors.js';
-import { toServiceError } from '../speech/failures.js';
+import { toServiceError } from '../runtime/failures.js';
 import { MalformedBodyError } from './body.js';
 import type { Context } from './context.js';
 import type { Dialect } from './dialect.js';

@@ -7,7 +7,7 @@ import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
 import type { Manifest } from '../models/manifest.js';
-import { toServiceError } from '../speech/failures.js';
+import { toServiceError } from '../runtime/failures.js';
 import type { Services } from './context.js';
 import { Delivery } from './delivery.js';
 

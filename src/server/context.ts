@@ -5,7 +5,7 @@ import type { Caller } from '../accounts/caller.js';
 import type { Admission } from '../admission/admission.js';
 import type { Pass } from '../admission/limiter.js';
 import type { Archive } from '../history/archive.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Store } from '../store/store.js';
 import type { Connections } from './connections.js';
 import type { Dialect } from './dialect.js';

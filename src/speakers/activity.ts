@@ -1,7 +1,6 @@
 import { pMapIterable } from 'p-map';
+import { gapBetween, runsOf, type Span } from '../audio/spans.js';
 import { type Analyzer, type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
-import { gapBetween, runsOf } from './spans.js';
-import type { Span } from './types.js';
 import { addTo, dot } from './vectors.js';
 
 /** Speech that the segmenter hears as one voice. */

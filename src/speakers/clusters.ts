@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { lengthOf } from '../audio/spans.js';
 import { type Piece, TRUSTED_SECONDS } from './pieces.js';
-import { lengthOf } from './spans.js';
 import { addTo, dot, toUnitLength } from './vectors.js';
 
 /** Speech that is taken to be of one voice. */

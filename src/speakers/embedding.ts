@@ -1,7 +1,7 @@
 import pMap from 'p-map';
+import { divide, samplesOf } from '../audio/spans.js';
 import { type Analyzer, type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
 import { JOBS_AT_ONCE } from './activity.js';
-import { divide, samplesOf } from './spans.js';
 import { addTo, toUnitLength } from './vectors.js';
 
 /**

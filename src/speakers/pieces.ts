@@ -1,8 +1,7 @@
 import pMap from 'p-map';
+import { bridge, divide, gapBetween, lengthOf, type Span } from '../audio/spans.js';
 import { JOBS_AT_ONCE, type Run } from './activity.js';
-import { bridge, divide, gapBetween, lengthOf } from './spans.js';
 import { SHORTEST_SECONDS } from './speech.js';
-import type { Span } from './types.js';
 
 /** A stretch of speech so short that it seldom hides a change of speaker. */
 export interface Piece extends Run {

@@ -1,7 +1,6 @@
+import { bridge, lengthOf, type Span } from '../audio/spans.js';
 import type { Analyzer, JobOptions } from '../engine/types.js';
 import { findRuns } from './activity.js';
-import { bridge, lengthOf } from './spans.js';
-import type { Span } from './types.js';
 
 /** Enough that every frame has a second of context on each side. */
 const WINDOW_OVERLAP = 0.2;

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import pMap from 'p-map';
+import { bridge, divide, gapBetween, lengthOf, samplesOf } from '../audio/spans.js';
 import type { JobOptions } from '../engine/types.js';
 import { findRuns, JOBS_AT_ONCE, type Run } from './activity.js';
 import { findVoices } from './clusters.js';
 import { cutIntoPieces, type Embed, PAUSE_SECONDS, type Piece, REACH_SECONDS } from './pieces.js';
-import { bridge, divide, gapBetween, lengthOf, samplesOf } from './spans.js';
 import type { SpeakerModels, Turn } from './types.js';
 import { addTo, dot } from './vectors.js';
 

@@ -1,12 +1,12 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
 import { quote, ServiceError } from '../errors.js';
+import { parseLanguageTag, requestedLanguage } from '../models/language-tag.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { type Pronunciation, Script } from '../text/script.js';
 import type { ChosenVoice } from '../voices/types.js';
-import { parseLanguageTag, requestedLanguage } from './language-tag.js';
 import { narrate, type Narration, PHONEMES_PER_SECOND, type SpokenWord, TAIL_SECONDS } from './narration.js';
 import { Playback } from './playback.js';
-import type { Runtime } from './runtime.js';
 
 export type { Pronunciation, SpokenWord };
 

@@ -1,7 +1,6 @@
 import { FRAMES_PER_SECOND, planChunks } from '../audio/chunks.js';
+import { extentOf, runsOf, type Span, totalLength } from '../audio/spans.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { extentOf, runsOf, totalLength } from '../speakers/spans.js';
-import type { Span } from '../speakers/types.js';
 
 export interface ChunkPlan {
   seconds: number;

@@ -1,6 +1,5 @@
+import { samplesOf, shifted, type Span, within } from '../audio/spans.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { samplesOf, shifted, within } from '../speakers/spans.js';
-import type { Span } from '../speakers/types.js';
 
 export type SpeechFinder = (samples: Float32Array) => Promise<Span[] | undefined>;
 

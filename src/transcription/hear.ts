@@ -1,9 +1,8 @@
+import { extentOf, gapsBetween, lengthOf, shifted, type Span, totalLength, within } from '../audio/spans.js';
 import type { JobOptions } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
-import { extentOf, gapsBetween, lengthOf, shifted, totalLength, within } from '../speakers/spans.js';
-import type { Span } from '../speakers/types.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { inOneScript } from './chinese.js';
 import type { Clip } from './clip.js';
 import { mainLanguage } from './languages.js';

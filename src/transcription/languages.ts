@@ -1,6 +1,6 @@
+import { totalLength } from '../audio/spans.js';
 import { quote, ServiceError } from '../errors.js';
-import { totalLength } from '../speakers/spans.js';
-import { parseLanguageTag } from '../speech/language-tag.js';
+import { parseLanguageTag } from '../models/language-tag.js';
 import type { Passage } from './types.js';
 
 export interface LanguageHint {

@@ -1,9 +1,9 @@
+import type { Span } from '../audio/spans.js';
 import type { Analyzer, JobOptions } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import { type Aid, filesOf, type Manifest, totalSize } from '../models/manifest.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { findSpeech } from '../speakers/speech.js';
-import type { Span } from '../speakers/types.js';
-import type { Runtime } from '../speech/runtime.js';
 import { Clip } from './clip.js';
 import { type LanguageHint, parseHint } from './languages.js';
 import { addQuietSpeech } from './quiet-speech.js';

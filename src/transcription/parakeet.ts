@@ -1,4 +1,4 @@
-import { extentOf, totalLength } from '../speakers/spans.js';
+import { extentOf, totalLength } from '../audio/spans.js';
 import type { Clip } from './clip.js';
 import { languageDetectorFor } from './language-detector.js';
 import { isBrief, scriptOf } from './languages.js';

@@ -1,9 +1,8 @@
 import pMap from 'p-map';
+import { gapsBetween, lengthOf, samplesOf, shifted, type Span } from '../audio/spans.js';
 import { type Analyzer, type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
 import { JOBS_AT_ONCE } from '../speakers/activity.js';
-import { gapsBetween, lengthOf, samplesOf, shifted } from '../speakers/spans.js';
 import { findSpeech } from '../speakers/speech.js';
-import type { Span } from '../speakers/types.js';
 
 const SHORTEST_GAP_SECONDS = 2;
 /** The fading of the loud speech, which would hide the quiet again. */

@@ -1,11 +1,11 @@
 import pMap from 'p-map';
 import { LONGEST_CHUNK_SECONDS } from '../audio/chunks.js';
 import type { DecodedAudio } from '../audio/decoder.js';
+import { lengthOf, type Span, totalLength, within } from '../audio/spans.js';
 import { denoise } from '../denoise/denoise.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { lengthOf, totalLength, within } from '../speakers/spans.js';
 import { findTurns } from '../speakers/turns.js';
-import type { Span, Turn } from '../speakers/types.js';
+import type { Turn } from '../speakers/types.js';
 import { chunksOf } from './chunks.js';
 import { hearClip, languageOf, polish, shiftedPassages } from './hear.js';
 import { isBrief, mainLanguage } from './languages.js';

@@ -1,4 +1,4 @@
-import type { Span } from '../speakers/types.js';
+import type { Span } from '../audio/spans.js';
 import type { Passage, Word } from './types.js';
 import { wordsIn } from './words.js';
 

@@ -1,4 +1,4 @@
-import { extentOf, overlapOf, runsOf } from '../speakers/spans.js';
+import { extentOf, overlapOf, runsOf } from '../audio/spans.js';
 import type { Turn } from '../speakers/types.js';
 import type { Passage, Segment, Word } from './types.js';
 import { confidenceOf, textOf } from './words.js';

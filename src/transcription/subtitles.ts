@@ -1,5 +1,4 @@
-import { extentOf, lengthOf } from '../speakers/spans.js';
-import type { Span } from '../speakers/types.js';
+import { extentOf, lengthOf, type Span } from '../audio/spans.js';
 import { CLAUSE_END, SENTENCE_END } from './segments.js';
 import type { Transcript, Word } from './types.js';
 import { textOf } from './words.js';

@@ -1,6 +1,6 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { standIn } from './hear.js';
 import { wishesOf } from './listener.js';
 import { Recording } from './recording.js';

@@ -1,4 +1,4 @@
-import type { Span } from '../speakers/types.js';
+import type { Span } from '../audio/spans.js';
 
 export const FEATURES = ['denoise', 'diarize', 'language_tags'] as const;
 export type Feature = (typeof FEATURES)[number];

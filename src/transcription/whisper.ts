@@ -1,6 +1,6 @@
+import { extentOf, shifted, totalLength } from '../audio/spans.js';
 import type { Guidance } from '../engine/types.js';
 import type { Manifest } from '../models/manifest.js';
-import { extentOf, shifted, totalLength } from '../speakers/spans.js';
 import type { Clip } from './clip.js';
 import { oddsOf, type Suspects } from './languages.js';
 import type { Listener } from './listener.js';

@@ -1,6 +1,5 @@
+import { extentOf, overlapOf, runsOf, type Span } from '../audio/spans.js';
 import type { Token } from '../engine/types.js';
-import { extentOf, overlapOf, runsOf } from '../speakers/spans.js';
-import type { Span } from '../speakers/types.js';
 import type { Passage, Word } from './types.js';
 
 const UNSPACED =

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import test from 'ava';
-import { parseClamdAddress } from '../../dist/scan/clamd.js';
+import { parseClamdAddress } from '../../dist/addresses.js';
 import { ScanError } from '../../dist/scan/errors.js';
 import { audioFile, hiss } from '../support/audio.js';
 import { MARKER, startClamd } from '../support/clamd.js';

@@ -5,7 +5,7 @@ import ava from 'ava';
 import { readSettings } from '../../dist/settings.js';
 import { embedSpeaker } from '../../dist/speakers/embedding.js';
 import { dot } from '../../dist/speakers/vectors.js';
-import { Runtime } from '../../dist/speech/runtime.js';
+import { Runtime } from '../../dist/runtime/runtime.js';
 import { assertRefusal, Client } from '../support/accounts.js';
 import { audioFile, hiss, joined, RATE, samplesOf, silence, silentFile } from '../support/audio.js';
 import { EICAR } from '../support/payloads.js';

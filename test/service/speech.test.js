@@ -4,7 +4,7 @@ import { createCapacity } from '../../dist/admission/capacity.js';
 import { Ticket } from '../../dist/admission/ticket.js';
 import { encodeFile } from '../../dist/audio/encoder.js';
 import { readSettings } from '../../dist/settings.js';
-import { Runtime } from '../../dist/speech/runtime.js';
+import { Runtime } from '../../dist/runtime/runtime.js';
 import { speak } from '../../dist/speech/speak.js';
 import { transcribe } from '../../dist/transcription/transcribe.js';
 import { audioFile, joined, speech } from '../support/audio.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { createClone, deleteClone, getClone } from '../../cloning/clones.js';
+import { FAILURES, MAX_RECORDING_SECONDS, MIN_RECORDING_SECONDS } from '../../cloning/failures.js';
 import { notFound } from '../../management/manager.js';
 import { enter } from '../../server/admit.js';
-import { createClone, deleteClone, getClone } from '../../voices/clones.js';
-import { FAILURES, MAX_RECORDING_SECONDS, MIN_RECORDING_SECONDS } from '../../voices/failures.js';
 import { isCloneId, VOICE_KINDS, VOICE_STATES } from '../../voices/types.js';
 import { optional, upload } from '../fields.js';
 import { managementRoute, type Route, speechRoute } from '../route.js';

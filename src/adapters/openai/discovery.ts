@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ServiceError } from '../../errors.js';
+import type { Runtime } from '../../runtime/runtime.js';
 import { enter } from '../../server/admit.js';
-import type { Runtime } from '../../speech/runtime.js';
 import { describeModel, modelSchema } from '../native/discovery.js';
 import type { Route } from '../route.js';
 import { OPENAI } from './dialect.js';

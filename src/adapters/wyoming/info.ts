@@ -2,7 +2,7 @@ import type { Caller } from '../../accounts/caller.js';
 import { grants } from '../../accounts/keys.js';
 import type { Manifest } from '../../models/manifest.js';
 import { PACKAGE } from '../../package.js';
-import type { Runtime } from '../../speech/runtime.js';
+import type { Runtime } from '../../runtime/runtime.js';
 
 const artifact = (name: string, description: string, credit = 'Syrinx') => ({
   name,

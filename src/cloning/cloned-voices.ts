@@ -1,11 +1,11 @@
 import type { Blend } from '../engine/types.js';
 import { quote, ServiceError } from '../errors.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Store } from '../store/store.js';
+import { kokoroVoice } from '../voices/kokoro.js';
+import { type ChosenVoice, isCloneId, type ListedVoice, type VoiceSource } from '../voices/types.js';
 import { listClones, ownClones } from './clones.js';
 import { FAILURES } from './failures.js';
-import { kokoroVoice } from './kokoro.js';
-import { type ChosenVoice, isCloneId, type ListedVoice, type VoiceSource } from './types.js';
 
 const RETRY_SECONDS = 5;
 

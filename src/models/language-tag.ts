@@ -1,5 +1,5 @@
 import { quote, ServiceError } from '../errors.js';
-import type { Manifest } from '../models/manifest.js';
+import type { Manifest } from './manifest.js';
 
 /** Nothing if the choice is left to us. */
 export function parseLanguageTag(given = ''): Intl.Locale | undefined {

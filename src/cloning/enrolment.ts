@@ -1,13 +1,13 @@
+import { bridge, samplesOf, totalLength } from '../audio/spans.js';
 import { type Analyzer, type Blend, type Engine, type JobOptions } from '../engine/index.js';
 import { RECOGNITION_RATE } from '../engine/types.js';
-import { bridge, lengthOf, samplesOf } from '../speakers/spans.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { findSpeech } from '../speakers/speech.js';
 import { findTurns } from '../speakers/turns.js';
-import type { SpeakerModels, Span } from '../speakers/types.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { SpeakerModels } from '../speakers/types.js';
+import { kokoroOf } from '../voices/kokoro.js';
 import { joinSamples, listen, type Studio } from './audition.js';
 import { MIN_RECORDING_SECONDS, MIN_SPEECH_SECONDS, UnfitRecording } from './failures.js';
-import { kokoroOf } from './kokoro.js';
 import { fitLikeness } from './likeness.js';
 
 interface EnrolOptions {
@@ -30,8 +30,6 @@ const WITHOUT_EMBEDDER =
 
 const instruments = new WeakMap<Engine, Promise<[Analyzer, Analyzer]>>();
 
-const secondsIn = (spans: Span[]) => spans.reduce((sum, span) => sum + lengthOf(span), 0);
-
 export async function openStudio(runtime: Runtime, job: JobOptions): Promise<Studio> {
   const { engine, catalogue } = runtime;
   const load = (family: string) => engine.loadAnalyzer(family, { directory: '', cacheDirectory: '' });
@@ -47,9 +45,11 @@ export async function openStudio(runtime: Runtime, job: JobOptions): Promise<Stu
 
 async function requireOneSpeaker(models: SpeakerModels, samples: Float32Array, job: JobOptions): Promise<void> {
   const turns = await findTurns(models, samples, job);
-  const longest = Math.max(...turns.map(({ speaker }) => secondsIn(turns.filter((turn) => turn.speaker === speaker))));
-  const others = secondsIn(turns) - longest;
-  if (others >= Math.max(OTHER_SPEAKER.seconds, OTHER_SPEAKER.share * secondsIn(turns))) {
+  const longest = Math.max(
+    ...turns.map(({ speaker }) => totalLength(turns.filter((turn) => turn.speaker === speaker))),
+  );
+  const others = totalLength(turns) - longest;
+  if (others >= Math.max(OTHER_SPEAKER.seconds, OTHER_SPEAKER.share * totalLength(turns))) {
     throw new UnfitRecording('several_speakers');
   }
 }
@@ -62,8 +62,8 @@ export async function enrol(
 ): Promise<{ blend: Blend; warning: string | null }> {
   const segmenter = await runtime.analyzer('segment');
   const spans = await findSpeech(segmenter, samples, job);
-  if (secondsIn(spans) < LEAST_SOUND_SECONDS) throw new UnfitRecording('no_speech');
-  if (samples.length < MIN_RECORDING_SECONDS * RECOGNITION_RATE || secondsIn(spans) < MIN_SPEECH_SECONDS) {
+  if (totalLength(spans) < LEAST_SOUND_SECONDS) throw new UnfitRecording('no_speech');
+  if (samples.length < MIN_RECORDING_SECONDS * RECOGNITION_RATE || totalLength(spans) < MIN_SPEECH_SECONDS) {
     throw new UnfitRecording('too_short');
   }
   const studio = await openStudio(runtime, job);

@@ -2,12 +2,12 @@ import cors from '@koa/cors';
 import Router from '@koa/router';
 import Koa from 'koa';
 import { NATIVE } from '../adapters/native/errors.js';
-import { ROUTES } from '../adapters/routes.js';
 import { ServiceError } from '../errors.js';
-import { answerErrors } from './answer-errors.js';
-import type { Context, RequestState, Services } from './context.js';
-import { LIMIT_HEADERS } from './limit-headers.js';
-import { logRequests } from './request-log.js';
+import { answerErrors } from '../server/answer-errors.js';
+import type { Context, RequestState, Services } from '../server/context.js';
+import { LIMIT_HEADERS } from '../server/limit-headers.js';
+import { logRequests } from '../server/request-log.js';
+import { ROUTES } from './routes.js';
 
 function refuseUnknownRoute(ctx: Context): never {
   const allowed = (ctx.matched ?? []).flatMap((route) => route.methods).join(', ');

@@ -1,3 +1,4 @@
+import type { NetConnectOpts } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 export type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -39,4 +40,13 @@ export function clientAddress(peer: string | undefined, forwardedFor: string, pr
   let address = parseAddress(peer);
   while (address && hops.length > 0 && isWithin(address, proxies)) address = parseAddress(hops.pop()?.trim());
   return address;
+}
+
+/** Takes the absolute path of a Unix socket, `host:port` or `[IPv6 address]:port`. */
+export function parseClamdAddress(address: string): NetConnectOpts {
+  if (address.startsWith('/')) return { path: address };
+  const [, ipv6, name, digits] = /^(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d+)$/i.exec(address) ?? [];
+  const port = Number(digits);
+  if (port >= 1 && port <= 65_535) return { host: ipv6 ?? name, port, noDelay: true };
+  throw new RangeError(`Expected the absolute path of clamd's socket, or host:port, but received "${address}".`);
 }

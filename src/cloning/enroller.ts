@@ -1,7 +1,7 @@
 import { idFloor } from '../ids.js';
 import { atomically, record } from '../management/manager.js';
 import { repeat } from '../repeat.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { MINUTE_MS, timestamp } from '../time.js';

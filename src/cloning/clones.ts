@@ -6,16 +6,16 @@ import { quote, ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
 import { nameSchema } from '../management/fields.js';
 import { atomically, type Manager, notFound, record } from '../management/manager.js';
+import { requestedLanguage } from '../models/language-tag.js';
 import type { Manifest } from '../models/manifest.js';
-import { requestedLanguage } from '../speech/language-tag.js';
-import type { Runtime } from '../speech/runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { timestamp } from '../time.js';
+import { KOKORO, kokoroOf } from '../voices/kokoro.js';
+import { isCloneId, type ListedVoice } from '../voices/types.js';
 import { FAILURES, MAX_RECORDING_SECONDS } from './failures.js';
-import { KOKORO, kokoroOf } from './kokoro.js';
 import { Recordings } from './recordings.js';
-import { isCloneId, type ListedVoice } from './types.js';
 
 export interface NewClone {
   /** The bytes of an audio file. */

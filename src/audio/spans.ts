@@ -1,5 +1,10 @@
 import { RECOGNITION_RATE } from '../engine/types.js';
-import type { Span } from './types.js';
+
+/** In seconds. */
+export interface Span {
+  start: number;
+  end: number;
+}
 
 export const lengthOf = ({ start, end }: Span): number => end - start;
 

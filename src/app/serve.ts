@@ -4,11 +4,11 @@ import { listenForWyoming } from '../adapters/wyoming/server.js';
 import { ServiceError } from '../errors.js';
 import { issueOwnerKeyOnce, manageAsOwner } from '../management/owner.js';
 import type { ProgressListener } from '../progress.js';
+import { Runtime } from '../runtime/runtime.js';
+import { listen, type Listener } from '../server/listener.js';
 import type { Settings } from '../settings.js';
-import { Runtime } from '../speech/runtime.js';
 import { openStore, type Store } from '../store/store.js';
 import { createApp } from './app.js';
-import { listen, type Listener } from './listener.js';
 import { startServices } from './services.js';
 import { welcomeOwner } from './welcome.js';
 
