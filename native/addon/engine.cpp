@@ -34,6 +34,11 @@ class Loading final : public Task {
   std::function<std::unique_ptr<Model>()> load_;
 };
 
+struct OpenJob {
+  JobId id;
+  std::shared_ptr<const JobTimes> times;
+};
+
 // Everything that an open engine owns. The scheduler goes first, and with it every job that uses the rest.
 struct Runtime {
   Runtime(Napi::Env env, const Napi::Function& listener, int threads) : events(env, listener), pool(threads) {}
@@ -43,7 +48,7 @@ struct Runtime {
   std::unique_ptr<Ops> ops = makeCpuOps(pool);
   std::mutex modelsMutex;
   std::vector<std::shared_ptr<const Model>> models;  // By handle.
-  std::unordered_map<double, JobId> jobs;            // By the id that JavaScript chose. Only its thread uses this.
+  std::unordered_map<double, OpenJob> jobs;          // By the id that JavaScript chose. Only its thread uses this.
   Scheduler scheduler{pool};
 };
 
@@ -115,7 +120,8 @@ class Engine : public Napi::ObjectWrap<Engine> {
       if (!failure) return events.send(id, "result", result(task));
       events.send(id, "failure", [failure](Napi::Env env) { return fromFailure(env, failure); });
     };
-    open().jobs[id] = open().scheduler.submit(std::move(request));
+    const std::shared_ptr<const JobTimes> times = request.times;
+    open().jobs[id] = {open().scheduler.submit(std::move(request)), times};
   }
 
   Napi::Value describe(const Napi::CallbackInfo& info) {
@@ -203,11 +209,17 @@ class Engine : public Napi::ObjectWrap<Engine> {
   void acknowledge(const Napi::CallbackInfo& info) {
     const auto job = open().jobs.find(info[0].As<Napi::Number>());
     const double samples = info[1].As<Napi::Number>().Uint32Value();
-    if (job != open().jobs.end()) open().scheduler.acknowledge(job->second, Seconds(samples / kSynthesisRate));
+    if (job != open().jobs.end()) open().scheduler.acknowledge(job->second.id, Seconds(samples / kSynthesisRate));
   }
 
-  void release(const Napi::CallbackInfo& info) {
-    if (const auto job = open().jobs.extract(info[0].As<Napi::Number>())) open().scheduler.cancel(job.mapped());
+  Napi::Value release(const Napi::CallbackInfo& info) {
+    const auto job = open().jobs.extract(info[0].As<Napi::Number>());
+    if (!job) return info.Env().Undefined();
+    open().scheduler.cancel(job.mapped().id);
+    Napi::Object times = Napi::Object::New(info.Env());
+    times.Set("waitedSeconds", job.mapped().times->waited.load());
+    times.Set("computedSeconds", job.mapped().times->computed.load());
+    return times;
   }
 
   void keepAlive(const Napi::CallbackInfo& info) { open().events.keepAlive(info.Env(), info[0].As<Napi::Boolean>()); }

@@ -18,6 +18,12 @@ constexpr Seconds kNearlyDry{3};
 // Who waits for a job: a listener to a stream, the sender of a short request, or nobody in particular.
 enum class Urgency { kLive, kShort, kBulk };
 
+// Seconds that a job has spent so far. Any thread may read them, also after its end.
+struct JobTimes {
+  std::atomic<double> waited = 0;    // Ready, while other work had the cores.
+  std::atomic<double> computed = 0;  // Counting all cores as one machine.
+};
+
 struct JobRequest {
   std::unique_ptr<Task> task;
   // Kept alive until the task is gone. May be null, for work that belongs to no model.
@@ -27,6 +33,7 @@ struct JobRequest {
   Urgency urgency = Urgency::kShort;
   // For a live job, the audio that its listener still has to play.
   Seconds buffered = {};
+  std::shared_ptr<JobTimes> times = std::make_shared<JobTimes>();
 
   // Called on any thread, and must not block. After the last audio, onEnd comes exactly once, with null for success.
   std::function<void(std::vector<float>)> onAudio = nullptr;
@@ -51,6 +58,7 @@ struct Job {
   bool running = false;
   bool awaitsFirstAudio;
   Clock::time_point runsDry;  // When a live listener has played all there is.
+  Clock::time_point readySince = Clock::now();
   Seconds unread = {};
   Seconds machineTime = {};  // Spent on it so far, counting all cores as one machine.
 };

@@ -40,7 +40,10 @@ void Scheduler::cancel(JobId id) {
 
 void Scheduler::acknowledge(JobId id, Seconds audio) {
   const std::lock_guard lock(mutex_);
-  if (Job* const job = queue_.find(id)) job->unread -= audio;
+  if (Job* const job = queue_.find(id)) {
+    if (!job->ready()) job->readySince = Clock::now();
+    job->unread -= audio;
+  }
   dispatch();
 }
 
@@ -60,6 +63,7 @@ void Scheduler::dispatch() {
   while (std::optional<JobQueue::Batch> batch = queue_.start(Clock::now())) {
     std::vector<Job*> jobs;
     for (const JobId id : batch->jobs) jobs.push_back(queue_.find(id));
+    for (const Job* job : jobs) job->request.times->waited += Seconds(Clock::now() - job->readySince).count();
     ++openSteps_;
     pool_.post([this, batch = *batch, jobs] { step(batch, jobs); });
   }
@@ -92,6 +96,8 @@ void Scheduler::step(const JobQueue::Batch& batch, const std::vector<Job*>& jobs
   queue_.finish(batch, now - start);
   for (size_t at = 0; at < jobs.size(); ++at) {
     Job& job = *jobs[at];
+    job.readySince = now;
+    job.request.times->computed = job.machineTime.count();
     if (made[at] > Seconds::zero()) job.addAudio(made[at], now);
     const std::exception_ptr outcome = job.cancelled ? std::make_exception_ptr(Cancelled()) : failure;
     if (!outcome && !job.request.task->finished()) continue;

@@ -5,7 +5,7 @@ import type { Ledger } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 import { AccountBill, claimOf } from './bill.js';
-import { type Capacity, requireRoomForCall } from './capacity.js';
+import { type Capacity, type Load, loadOf, requireRoomForCall } from './capacity.js';
 import type { Bucket, Limiter, Pass } from './limiter.js';
 import { Ticket } from './ticket.js';
 
@@ -87,6 +87,11 @@ export class Admission {
     const { pass } = await this.check(arrival, 'speech');
     this.requireService();
     pass.countModel(model.id);
+  }
+
+  /** What this process has taken on and not finished. */
+  load(): Load {
+    return loadOf(this.parts.capacity);
   }
 
   /** Waits until the requests in progress have been charged. */

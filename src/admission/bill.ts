@@ -2,6 +2,7 @@ import type { Caller } from '../accounts/caller.js';
 import type { Claim, Ledger } from '../billing/ledger.js';
 import { MICROS_PER_UNIT, secondsToTicks } from '../billing/units.js';
 import { ServiceError } from '../errors.js';
+import { measurements } from '../measurements.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Pass } from './limiter.js';
 
@@ -67,6 +68,7 @@ export class AccountBill implements Bill {
     this.reservedSeconds = 0;
     await this.step(() => this.ledger.charge(claim, ++this.instalments));
     this.pass.addAudio(claim.ticks);
+    measurements.emit('charge', claim, seconds);
   }
 
   /** Ends a reservation that was not settled. It never rejects: a reservation that cannot be removed expires. */

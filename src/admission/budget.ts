@@ -1,3 +1,9 @@
+export interface Usage {
+  requests: number;
+  held: number;
+  limit: number;
+}
+
 /** A bounded amount of something, such as seconds of work, of which no organisation may hold more than its share. */
 export class Budget {
   private readonly holdings = new Map<object, { organisationId: string; amount: number }>();
@@ -30,6 +36,11 @@ export class Budget {
     const wanted = this.heldBy(holder) + amount;
     const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit * fill);
     return Math.max(0, excessOver(this.limit, byOthers), excessOver(this.limit * this.organisationShare, byColleagues));
+  }
+
+  get usage(): Usage {
+    const held = [...this.holdings.values()].reduce((sum, { amount }) => sum + amount, 0);
+    return { requests: this.holdings.size, held, limit: this.limit };
   }
 
   release(holder: object): void {

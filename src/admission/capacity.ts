@@ -1,7 +1,7 @@
 import type { Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
-import { Budget } from './budget.js';
+import { Budget, type Usage } from './budget.js';
 
 /** The bounds on work and uploads in progress. Each urgency has its own, so that bulk never locks out calls. */
 export type Capacity = Record<Urgency | Call | 'memory', Budget>;
@@ -23,6 +23,12 @@ export function requireRoomForCall(excess: number): void {
     retryAfterSeconds: 5,
   });
 }
+
+/** How much of each bound is in use: seconds of work for an urgency, a share of the engine for a call, or bytes. */
+export type Load = Record<keyof Capacity, Usage>;
+
+export const loadOf = (capacity: Capacity) =>
+  Object.fromEntries(Object.entries(capacity).map(([name, { usage }]) => [name, usage])) as Load;
 
 export function createCapacity({ queueSeconds, callLoad, uploadMemoryBytes, organisationShare }: Settings): Capacity {
   const budget = (limit: number) => new Budget(limit, organisationShare);

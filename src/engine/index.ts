@@ -45,6 +45,6 @@ export class Engine {
     };
     const model = await this.#jobs.start<NativeModel>(submit, { signal, onProgress }).result;
     if (model.kind !== kind) throw new EngineError(`a ${family} model is a ${model.kind}, not a ${kind}`);
-    return model;
+    return { ...model, family };
   }
 }

@@ -1,3 +1,4 @@
+import type { JobTimes } from '../measurements.js';
 import { type NativeEngine, type NativeEvent, openNativeEngine } from './native.js';
 
 /** The engine failed, or was given something that it cannot use, such as a damaged model file. */
@@ -10,6 +11,7 @@ export interface JobHandlers {
   onProgress?: ((fraction: number) => void) | undefined;
   onAudio?: (samples: Float32Array) => void;
   onTiming?: (seconds: Float32Array) => void;
+  onEnd?: (times: JobTimes) => void;
 }
 
 export interface Job<Result> {
@@ -51,7 +53,8 @@ export class Jobs {
       const settling = (settle: (value: never) => void) => (value: unknown) => {
         signal?.removeEventListener('abort', abort);
         this.#open.delete(id);
-        this.native.release(id);
+        const times = this.native.release(id);
+        if (times) handlers.onEnd?.(times);
         this.native.keepAlive(this.#open.size > 0);
         settle(value as never);
       };

@@ -1,5 +1,6 @@
+import { measurements } from '../measurements.js';
 import { AudioReader } from './audio-reader.js';
-import type { Jobs } from './jobs.js';
+import type { JobHandlers, Jobs } from './jobs.js';
 import type { NativeGuidance, NativeJobOptions, NativeModel } from './native.js';
 import type { Analyzer, Guidance, Hearing, JobOptions, Recognizer, Synthesizer } from './types.js';
 
@@ -14,6 +15,11 @@ function toNativeGuidance(guidance: Guidance): NativeGuidance {
   return { languageOdds: Object.entries(languageOdds), languageOnly, translate, prompt, script, terms };
 }
 
+const handlersOf = ({ family }: NativeModel, options: JobOptions): JobHandlers => ({
+  signal: options.signal,
+  onEnd: (times) => measurements.emit('job', { family, urgency: toNative(options).urgency }, times),
+});
+
 const audioModel = (jobs: Jobs, { handle, largestSize }: NativeModel) => ({
   maxSeconds: largestSize,
   estimateSeconds: (audioSeconds: number) => jobs.native.estimate(handle, audioSeconds),
@@ -26,7 +32,7 @@ export function asRecognizer(jobs: Jobs, model: NativeModel): Recognizer {
       const submit = (id: number): void => {
         jobs.native.recognize(id, model.handle, samples, toNative(options), toNativeGuidance(options));
       };
-      return jobs.start<Hearing>(submit, { signal: options.signal }).result;
+      return jobs.start<Hearing>(submit, handlersOf(model, options)).result;
     },
   };
 }
@@ -38,12 +44,13 @@ export function asAnalyzer(jobs: Jobs, model: NativeModel): Analyzer {
       const submit = (id: number): void => {
         jobs.native.analyze(id, model.handle, samples, toNative(options));
       };
-      return jobs.start<Float32Array>(submit, { signal: options.signal }).result;
+      return jobs.start<Float32Array>(submit, handlersOf(model, options)).result;
     },
   };
 }
 
-export function asSynthesizer(jobs: Jobs, { handle, vocabulary, largestSize }: NativeModel): Synthesizer {
+export function asSynthesizer(jobs: Jobs, model: NativeModel): Synthesizer {
+  const { handle, vocabulary, largestSize } = model;
   const ids = new Map(vocabulary.flatMap((symbol, id) => (symbol ? [[symbol, id]] : [])));
   const idOf = (symbol: string): number => {
     const id = ids.get(symbol);
@@ -69,7 +76,7 @@ export function asSynthesizer(jobs: Jobs, { handle, vocabulary, largestSize }: N
           toNative(options),
         );
       };
-      return new AudioReader((handlers) => jobs.start(submit, handlers), signal);
+      return new AudioReader((handlers) => jobs.start(submit, { ...handlersOf(model, options), ...handlers }), signal);
     },
   };
 }

@@ -1,8 +1,10 @@
+import type { JobTimes } from '../measurements.js';
 import { loadAddon } from './addon.js';
 import type { Blend, EngineDescription, Guidance, Urgency } from './types.js';
 
 export interface NativeModel {
   handle: number;
+  family: string;
   kind: 'recognizer' | 'analyzer' | 'synthesizer';
   /** A synthesiser's symbols, indexed by id. Ids that stand for nothing are empty. */
   vocabulary: string[];
@@ -29,7 +31,7 @@ export type NativeEvent =
 /** native/addon/engine.cpp. The caller picks each job's id, and hears of the job through the listener. */
 export interface NativeEngine {
   describe(): EngineDescription;
-  /** Its result is a NativeModel. */
+  /** Its result is a NativeModel, but for the family. */
   load(
     id: number,
     family: string,
@@ -55,8 +57,8 @@ export interface NativeEngine {
   estimate(model: number, size: number): number;
   /** A job pauses while too much of its audio is unacknowledged. */
   acknowledge(id: number, samples: number): void;
-  /** Forgets a job, and cancels it if it has not ended. */
-  release(id: number): void;
+  /** Forgets a job, and cancels it if it has not ended. Gives nothing for one that it does not know. */
+  release(id: number): JobTimes | undefined;
   keepAlive(keep: boolean): void;
   close(): void;
 }

@@ -9,6 +9,10 @@ export class Playback {
     return Math.max(0, this.runsDryAtMs - performance.now()) / 1000;
   }
 
+  get hasStarted(): boolean {
+    return this.runsDryAtMs > 0;
+  }
+
   add(samples: Float32Array): void {
     this.runsDryAtMs = Math.max(this.runsDryAtMs, performance.now()) + (samples.length / SYNTHESIS_RATE) * 1000;
   }

@@ -1,6 +1,7 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
 import { quote, ServiceError } from '../errors.js';
+import { measurements } from '../measurements.js';
 import { parseLanguageTag, requestedLanguage } from '../models/language-tag.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { type Pronunciation, Script } from '../text/script.js';
@@ -94,6 +95,7 @@ async function* deliver(
  * the ticket's bill, since only they know how much of it arrived.
  */
 export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechRequest): Promise<Speech> {
+  const startedAtMs = performance.now();
   const { text, speed = 1, continues = false, playback = new Playback() } = request;
   const { organisationId } = ticket.caller;
   const voice = await runtime.voices.choose({ voice: request.voice, model: request.model, organisationId });
@@ -125,6 +127,9 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
   const narration = { lines, synthesizer, voice: voice.sound, speed, urgency, ticket, playback, continues, words };
   const audio = narrate(narration);
   const [first] = await Promise.all([audio.next(), ticket.bill.reserve(seconds + script.silentSeconds + TAIL_SECONDS)]);
+  if (request.live && !playback.hasStarted) {
+    measurements.emit('firstAudio', model.id, (performance.now() - startedAtMs) / 1000);
+  }
   const chunks = deliver(first, audio, narration, runtime.settings.stallSeconds);
   return { text, model: model.id, voice: voice.id, words, [Symbol.asyncIterator]: () => chunks };
 }
