@@ -10,6 +10,9 @@ configure_file(upload_rules.h.in upload_rules.h @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS upload_rules.yar)
 set_source_files_properties(scanner.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(syrinx-decode container.cpp decode.cpp decode_main.cpp demuxer.cpp mixer.cpp mp3_frames.cpp
-                             parties.cpp recording.cpp scanner.cpp timeline.cpp)
-target_link_libraries(syrinx-decode PRIVATE syrinx_child PkgConfig::FFMPEG PkgConfig::YARA)
+add_library(syrinx_decoder STATIC container.cpp decode.cpp demuxer.cpp mixer.cpp mp3_frames.cpp parties.cpp
+                                  recording.cpp timeline.cpp)
+target_link_libraries(syrinx_decoder PUBLIC PkgConfig::FFMPEG)
+
+add_executable(syrinx-decode decode_main.cpp scanner.cpp)
+target_link_libraries(syrinx-decode PRIVATE syrinx_child syrinx_decoder PkgConfig::YARA)
