@@ -31,7 +31,9 @@ inline string soundSafetensors() {
 }
 
 // Protocol buffers, with the field numbers of onnx.proto.
-inline string varint(uint64_t value) { return value < 128 ? string(1, value) : string(1, value | 128) + varint(value >> 7); }
+inline string varint(uint64_t value) {
+  return value < 128 ? string(1, value) : string(1, value | 128) + varint(value >> 7);
+}
 inline string field(int number, int value) { return varint(number << 3) + varint(value); }
 inline string field(int number, const string& bytes) { return varint(number << 3 | 2) + varint(bytes.size()) + bytes; }
 
