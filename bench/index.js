@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { Argument, program } from 'commander';
 import { Service } from '../test/support/service.js';
 import { transcribe } from './calls.js';
+import { printFigures } from './figures.js';
 import { Recordings, SENTENCES } from './inputs.js';
 import { memoryMb } from './processes.js';
 import { SCENARIOS } from './scenarios.js';
@@ -47,8 +48,6 @@ const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
 const { quick, ...given } = program.opts();
 const sizes = { ...(quick ? QUICK : FULL), ...given };
 
-const format = (value) => value.toFixed(Math.abs(value) < 100 ? 1 : 0);
-
 console.log(cpus()[0].model);
 const startedAt = performance.now();
 const service = await Service.start({}, { nodeArguments: ['--import', import.meta.resolve('./probe.js')] });
@@ -59,10 +58,7 @@ try {
 
   for (const name of names) {
     console.log(`\n${name}`);
-    for await (const [label, figures] of SCENARIOS[name](context)) {
-      const cells = Object.entries(figures).map(([figure, value]) => `${figure} ${format(value)}`);
-      console.log(`  ${label.padEnd(34)} ${cells.join('   ')}`);
-    }
+    await printFigures(SCENARIOS[name](context));
   }
 } finally {
   await service.stop();

@@ -5,6 +5,7 @@ import { Service } from '../test/support/service.js';
 import { audioIn, generation, Peer, piecesOf, toRaw } from '../test/support/sockets.js';
 import { wordErrors, wordsOf } from '../test/support/words.js';
 import { each, listenTo, median, timeMs } from './calls.js';
+import { percentile } from './figures.js';
 import { SENTENCES } from './inputs.js';
 import { memoryMb, processorMs } from './processes.js';
 
@@ -14,7 +15,6 @@ const BYTES_PER_MS = 32;
 const FRAME_MS = 20;
 
 const silence = (ms) => Buffer.alloc(ms * BYTES_PER_MS);
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 /** Notes when each message arrived. */
 async function open(service, path) {

@@ -77,6 +77,9 @@ const environmentSchema = z.object({
   SYRINX_PORT: wholeNumber(0, 65_535).default(8400),
   SYRINX_LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   SYRINX_SHUTDOWN_SECONDS: amount(DAY_SECONDS).default(20),
+  SYRINX_SHUTDOWN_DELAY_SECONDS: amountOrZero(3600).default(0),
+  SYRINX_METRICS_PORT: wholeNumber(0, 65_535).optional(),
+  SYRINX_METRICS_HOST: z.string().default('127.0.0.1'),
 
   SYRINX_TLS_CERT_FILE: location.optional(),
   SYRINX_TLS_KEY_FILE: location.optional(),
@@ -211,6 +214,11 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
     voiceAliases: new Map(env.SYRINX_VOICE_ALIASES),
     logLevel: env.SYRINX_LOG_LEVEL,
     shutdownSeconds: env.SYRINX_SHUTDOWN_SECONDS,
+    shutdownDelaySeconds: env.SYRINX_SHUTDOWN_DELAY_SECONDS,
+    metrics:
+      env.SYRINX_METRICS_PORT === undefined
+        ? undefined
+        : { host: env.SYRINX_METRICS_HOST, port: env.SYRINX_METRICS_PORT },
     dataDirectory: env.SYRINX_DATA_DIR,
     modelsDirectory: env.SYRINX_MODELS_DIR,
     cacheDirectory: env.SYRINX_CACHE_DIR,

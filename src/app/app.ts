@@ -29,17 +29,27 @@ function allowOrigins(origins: readonly string[]) {
   return cors({ origin, exposeHeaders: EXPOSED_HEADERS, maxAge: 600 });
 }
 
+/** A client that keeps its connection busy would otherwise stay with a service that is going away. */
+function closeWhenLeaving({ health }: Services) {
+  return async (ctx: Context, next: Koa.Next): Promise<void> => {
+    await next();
+    if (health.isShuttingDown && !ctx.headerSent) ctx.set('Connection', 'close');
+  };
+}
+
 export function createApp(services: Services): Koa<RequestState> {
   const router = new Router<RequestState>();
   for (const { path, method, dialect, serve } of ROUTES) {
     router.register(path, [method], (ctx: Context) => {
       ctx.state.dialect = dialect;
+      services.health.requireOpen();
       return serve(ctx, services);
     });
   }
 
   const app = new Koa<RequestState>();
-  app.use(logRequests(services.log));
+  app.use(logRequests(services));
+  app.use(closeWhenLeaving(services));
   const { corsOrigins } = services.runtime.settings;
   if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
   app.use(answerErrors(NATIVE));

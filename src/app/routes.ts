@@ -6,6 +6,7 @@ import { adminRoutes } from '../adapters/native/admin.js';
 import { discoveryRoutes } from '../adapters/native/discovery.js';
 import { healthRoutes } from '../adapters/native/health.js';
 import { historyRoutes } from '../adapters/native/history.js';
+import { metricsRoute } from '../adapters/native/metrics.js';
 import { speechToText } from '../adapters/native/stt.js';
 import { textToSpeech } from '../adapters/native/tts.js';
 import { voiceRoutes } from '../adapters/native/voices.js';
@@ -37,6 +38,7 @@ export const ROUTES: readonly Route[] = [
   ...historyRoutes,
   ...adminRoutes,
   ...healthRoutes,
+  metricsRoute,
   {
     id: 'getOpenApi',
     summary: 'This document',

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import { Authenticator, REFRESH_MS } from '../accounts/authenticator.js';
 import { Admission } from '../admission/admission.js';
@@ -11,6 +12,8 @@ import { repeat } from '../repeat.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { Connections } from '../server/connections.js';
 import type { Services } from '../server/context.js';
+import { Health } from '../server/health.js';
+import { Metrics } from '../server/metrics.js';
 import type { Store } from '../store/store.js';
 import { MINUTE_MS } from '../time.js';
 
@@ -23,19 +26,30 @@ export async function startServices(
   store: Store,
   runtime: Runtime,
   log: Logger,
-  requireReady: () => void,
 ): Promise<Services & { close: () => Promise<void> }> {
   const { settings } = runtime;
   const authenticator = new Authenticator(store, settings);
   const limiter = new Limiter(store);
   const ledger = new Ledger(store, settings);
   const archive = new Archive(store, settings, log);
+  const health = new Health(store, runtime, log);
+  const requireReady = health.requireModels.bind(health);
   const admission = new Admission({ authenticator, limiter, ledger, capacity: createCapacity(settings), requireReady });
+  const connections = new Connections();
+  const metrics = new Metrics({
+    load: () => admission.load(),
+    sockets: () => connections.size,
+    isReady: () => health.isReady,
+  });
   const enroller = new Enroller(store, runtime, log);
   runtime.voices.add(new ClonedVoices(store, runtime));
   await authenticator.refresh();
 
+  // While the database is down, the same failure comes many times a second.
+  const reported = new LRUCache<string, true>({ max: 100, ttl: MINUTE_MS });
   const report = (err: unknown) => {
+    if (reported.has(String(err))) return;
+    reported.set(String(err), true);
     log.error({ err }, 'upkeep failed');
   };
   const closing = new AbortController();
@@ -44,12 +58,7 @@ export async function startServices(
     enroller.removeOrphans().catch(report),
   ]);
   const enrolWhenReady = async () => {
-    try {
-      requireReady();
-    } catch {
-      return;
-    }
-    await enroller.enrolWaiting(closing.signal);
+    if (health.phase === 'serving') await enroller.enrolWaiting(closing.signal);
   };
   const stops = [
     repeat(REFRESH_MS, () => authenticator.refresh(), report),
@@ -63,7 +72,7 @@ export async function startServices(
   async function close(): Promise<void> {
     closing.abort();
     await admission.drain();
-    await Promise.all([orphanRemoval, archive.drain(), ...stops.map((stop) => stop())]);
+    await Promise.all([orphanRemoval, archive.drain(), health.close(), ...stops.map((stop) => stop())]);
     await limiter.save().catch(report);
   }
   return {
@@ -72,9 +81,10 @@ export async function startServices(
     admission,
     authenticator,
     archive,
-    connections: new Connections(),
+    connections,
     log,
-    requireReady,
+    health,
+    metrics,
     close,
   };
 }

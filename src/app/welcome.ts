@@ -1,5 +1,6 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Logger } from 'pino';
 
 const curlLine = (url: string, key: string) =>
   `curl ${url}/v1/tts -H "Authorization: Bearer ${key}" -H 'Content-Type: application/json' ` +
@@ -8,14 +9,14 @@ const curlLine = (url: string, key: string) =>
 const shellQuote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 /** Gives the owner their key: on the terminal, or in a private file when the output may be going to a log. */
-export async function welcomeOwner(key: string, url: string, dataDirectory: string): Promise<void> {
-  const tryIt = 'Once the service is ready, try:';
+export async function welcomeOwner(key: string, url: string, dataDirectory: string, log: Logger): Promise<void> {
   if (process.stdout.isTTY) {
+    const tryIt = 'Once the service is ready, try:';
     console.log(`\nYour API key, shown only this once:\n\n  ${key}\n\n${tryIt}\n\n  ${curlLine(url, key)}\n`);
     return;
   }
   const path = join(dataDirectory, 'owner-key');
   await rm(path, { force: true });
   await writeFile(path, `${key}\n`, { mode: 0o600, flag: 'wx', flush: true });
-  console.error(`\nYour API key is in ${path}\n\n${tryIt}\n\n  ${curlLine(url, `$(cat ${shellQuote(path)})`)}\n`);
+  log.warn({ path, try: curlLine(url, `$(cat ${shellQuote(path)})`) }, 'your API key is in a file');
 }

@@ -15,14 +15,15 @@ function drawBars(): ProgressListener {
   };
 }
 
-function printLines(): ProgressListener {
+function printLines(print: (line: string) => void): ProgressListener {
   let last = '';
   return (step, fraction) => {
     const line = `${step}: ${Math.floor(fraction * 10) * 10}%`;
-    if (line !== last) console.error(line);
+    if (line !== last) print(line);
     last = line;
   };
 }
 
-/** Shows progress on stderr: a bar on a terminal, else a line for each tenth. */
-export const showProgress = (): ProgressListener => (process.stderr.isTTY ? drawBars() : printLines());
+/** Shows progress: a bar on a terminal, and else a line for each tenth. */
+export const showProgress = (print: (line: string) => void = console.error): ProgressListener =>
+  process.stderr.isTTY ? drawBars() : printLines(print);

@@ -66,6 +66,7 @@ export class SpokenTurn<Message> {
     const cancel = this.cancel.bind(this);
     if (!connection.isOpen) return;
     connection.gone.addEventListener('abort', cancel);
+    const end = connection.begin(this.requestId);
     try {
       let first = await text.next();
       for (; first?.kind === 'flush'; first = await text.next()) this.reportFlush();
@@ -77,6 +78,7 @@ export class SpokenTurn<Message> {
       await text.next();
     } finally {
       connection.gone.removeEventListener('abort', cancel);
+      end();
     }
   }
 

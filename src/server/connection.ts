@@ -10,6 +10,7 @@ import type { Manifest } from '../models/manifest.js';
 import { toServiceError } from '../runtime/failures.js';
 import type { Services } from './context.js';
 import { Delivery } from './delivery.js';
+import { recordFailure, recordRequest } from './request-log.js';
 
 /** Why the service ends a connection. */
 export type Ending = 'finished' | 'leaving' | 'refused' | 'failed';
@@ -44,6 +45,10 @@ export class Connection<Message = object> {
   /** Whether it has had work taken on, after which it counts as a running call. */
   isEstablished = false;
   private readonly tickets = new Set<Ticket>();
+  /** The ids of requests that have begun, whether or not they hold a ticket now. */
+  private readonly begun = new Set<string>();
+  /** An error is explained at each layer that it passes, and counted once. */
+  private readonly recorded = new WeakSet<ServiceError>();
   private writes = Promise.resolve();
   private unsent = 0;
   /** Where the last finished write ended. */
@@ -93,7 +98,7 @@ export class Connection<Message = object> {
   }
 
   get isBusy(): boolean {
-    return this.tickets.size > 0 || this.isCongested;
+    return this.begun.size > 0 || this.isCongested;
   }
 
   /** Whether a message is waiting for room in the kernel's buffer. */
@@ -141,11 +146,19 @@ export class Connection<Message = object> {
     this.close('finished');
   }
 
+  /** Has a shutdown wait for a request that is not yet ready for `admit`, unless it came too late. Gives what ends that. */
+  begin(requestId: string): () => void {
+    if (this.services.health.phase !== 'stopping') this.begun.add(requestId);
+    return () => this.begun.delete(requestId);
+  }
+
   /** Runs one request, with a ticket that closes when the connection does. It fails only with a ServiceError. */
   async admit(scope: Scope, work: (ticket: Ticket) => Promise<void>, requestId = newId('req')): Promise<void> {
     const startedAtMs = performance.now();
+    const end = this.begin(requestId);
     let failure: ServiceError | undefined;
     try {
+      if (!this.begun.has(requestId)) this.services.health.requireOpen();
       await this.services.admission.admit({ ...this.arrival, requestId, scope }, async (ticket) => {
         this.tickets.add(ticket);
         if (this.isClosing) ticket.close();
@@ -153,12 +166,13 @@ export class Connection<Message = object> {
       });
     } catch (thrown) {
       failure = describe(thrown);
+      this.recorded.add(failure);
       throw failure;
     } finally {
-      const ms = Math.round(performance.now() - startedAtMs);
-      const request = { request_id: requestId, socket_id: this.id, route: this.wire.route, key_id: this.caller.keyId };
-      const outcome = { status: failure?.status ?? 200, ms, code: failure?.code, err: failure?.cause };
-      this.services.log[failure?.cause ? 'error' : 'info']({ ...request, ...outcome }, 'socket request');
+      end();
+      const request = { request_id: requestId, socket_id: this.id, method: 'SOCKET', route: this.wire.route };
+      const outcome = { key_id: this.caller.keyId, status: failure?.status ?? 200, code: failure?.code };
+      recordRequest(this.services, { ...request, ...outcome, err: failure?.cause }, startedAtMs);
     }
   }
 
@@ -170,8 +184,11 @@ export class Connection<Message = object> {
   /** What the peer may be told of a failure. The cause of one that is ours goes to the log. */
   explain(thrown: unknown): ServiceError {
     const error = describe(thrown);
+    if (this.recorded.has(error)) return error;
+    this.recorded.add(error);
     const { code, cause: err } = error;
-    if (error !== thrown && err) this.services.log.error({ socket_id: this.id, code, err }, 'socket failure');
+    recordFailure(this.services, this.wire.route, code, err);
+    if (err) this.services.log.error({ socket_id: this.id, code, err }, 'socket failure');
     return error;
   }
 

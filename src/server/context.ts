@@ -9,6 +9,8 @@ import type { Runtime } from '../runtime/runtime.js';
 import type { Store } from '../store/store.js';
 import type { Connections } from './connections.js';
 import type { Dialect } from './dialect.js';
+import type { Health } from './health.js';
+import type { Metrics } from './metrics.js';
 
 /** What the routes of every adapter work with. */
 export interface Services {
@@ -19,8 +21,8 @@ export interface Services {
   archive: Archive;
   connections: Connections;
   log: Logger;
-  /** Throws until the default models are loaded. */
-  requireReady: () => void;
+  health: Health;
+  metrics: Metrics;
 }
 
 export interface RequestState {

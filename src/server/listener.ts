@@ -86,8 +86,18 @@ function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls
   }
 }
 
-/** Serves HTTP, or with `tls` HTTPS. On closing, the requests in progress get `shutdownSeconds` to finish. */
-export async function listen(handle: Handler, settings: Settings, tls?: Settings['tls']): Promise<Listener> {
+export interface Endpoint {
+  host: string;
+  port: number;
+  tls?: Settings['tls'];
+  /** Of the settings to change if it cannot be had. */
+  names: string;
+  /** For the requests that are in progress when it closes. */
+  graceSeconds: number;
+}
+
+/** Serves HTTP, or with `tls` HTTPS. */
+export async function listen(handle: Handler, { host, port, tls, names, graceSeconds }: Endpoint): Promise<Listener> {
   const server = tls ? createTlsServer(tls) : createServer(OPTIONS);
   server.on('request', handle).on('checkContinue', handle);
   server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
@@ -97,12 +107,11 @@ export async function listen(handle: Handler, settings: Settings, tls?: Settings
   const sockets = new Set<Socket>();
   server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
 
-  const names = `SYRINX_HOST or ${tls?.port === undefined ? 'SYRINX_PORT' : 'SYRINX_TLS_PORT'}`;
-  const { url } = await bind(server, tls ? 'https' : 'http', settings.host, tls?.port ?? settings.port, names);
+  const { url } = await bind(server, tls ? 'https' : 'http', host, port, names);
   return {
     url,
     async close() {
-      const deadline = performance.now() + settings.shutdownSeconds * 1000;
+      const deadline = performance.now() + graceSeconds * 1000;
       // A kept-alive connection outlasts its last reply, and would hold up the close.
       const sweep = setInterval(() => {
         if (performance.now() < deadline) server.closeIdleConnections();

@@ -13,7 +13,7 @@ test.serial('the first start alone issues a key, privately, with a curl line tha
   const settings = { SYRINX_DATA_DIR: join(temporaryFolder(), "Ann's data") };
   const first = await Service.start(settings);
   const cwd = temporaryFolder();
-  await promisify(execFile)('sh', ['-c', /curl .*/.exec(first.stderr)[0]], { cwd });
+  await promisify(execFile)('sh', ['-c', first.log.find((line) => line.try).try], { cwd });
   t.is(readFileSync(join(cwd, 'hello.wav')).toString('latin1', 0, 4), 'RIFF');
   t.is(await first.stop('SIGINT'), 0);
 
@@ -29,7 +29,7 @@ test.serial('the first start alone issues a key, privately, with a curl line tha
   t.is((await second.fetch('/v1/models')).status, 200);
   t.is(await second.stop(), 0);
   t.is(second.key, first.key);
-  t.notRegex(second.stderr, /key/);
+  t.false(second.log.some((line) => line.try));
 });
 
 test.serial('until its models are loaded, the service is live and lists them, but is not ready', async (t) => {
@@ -50,10 +50,11 @@ test.serial('until its models are loaded, the service is live and lists them, bu
 
   const rival = await syrinx(['serve'], { settings: { SYRINX_PORT: new URL(service.url).port } });
   t.is(rival.status, 1);
-  t.regex(rival.stderr, /EADDRINUSE.*SYRINX_PORT/);
+  t.regex(JSON.parse(rival.stderr).msg, /EADDRINUSE.*SYRINX_PORT/);
 
   t.is(await service.stop(), 0);
-  t.regex(service.stderr, /Downloading kokoro-82m-v1/);
+  t.regex(JSON.stringify(service.log), /Downloading kokoro-82m-v1/);
+  t.is(service.stderr, '');
 });
 
 test.serial('SIGTERM lets a stream finish', async (t) => {

@@ -122,7 +122,8 @@ test.serial("the key's allowlist binds every caller", async (t) => {
 });
 
 test.serial('Wyoming does not start without a key, or off loopback without an allowlist', async (t) => {
-  const failure = async (settings) => (await syrinx(['serve'], { settings: { ...SETTINGS, ...settings } })).stderr;
+  const failure = async (settings) =>
+    JSON.parse((await syrinx(['serve'], { settings: { ...SETTINGS, ...settings } })).stderr).msg;
   t.regex(await failure({ SYRINX_WYOMING_KEY: 'Other' }), /"Other" names none in use/);
   t.regex(await failure({ SYRINX_WYOMING_HOST: '0.0.0.0' }), new RegExp(`syrinx keys update ${keyId} --allowlist`));
 });

@@ -7,19 +7,20 @@ export const healthRoutes: Route[] = [
   {
     ...common,
     id: 'checkLive',
-    summary: 'Whether the process answers',
+    summary: 'Whether the process answers, and needs no restart',
     path: '/health/live',
-    serve(ctx) {
+    serve(ctx, { health }) {
+      health.requireLive();
       ctx.body = { status: 'ok' };
     },
   },
   {
     ...common,
     id: 'checkReady',
-    summary: 'Whether the models are loaded',
+    summary: 'Whether the models and the database work, and the service is not shutting down',
     path: '/health/ready',
-    serve(ctx, { requireReady }) {
-      requireReady();
+    serve(ctx, { health }) {
+      health.requireReady();
       ctx.body = { status: 'ok' };
     },
   },

@@ -11,6 +11,7 @@ import { toServiceError } from '../../runtime/failures.js';
 import { Connection, type Wire } from '../../server/connection.js';
 import type { Services } from '../../server/context.js';
 import { bind, type Listener } from '../../server/listener.js';
+import { recordRequest } from '../../server/request-log.js';
 import type { Settings } from '../../settings.js';
 import { parseFields } from '../fields.js';
 import { encodeEvent, errorEvent, readEvents, type WyomingEvent } from './events.js';
@@ -121,14 +122,15 @@ export async function listenForWyoming(
   server.on('connection', (socket) => {
     // Its end shows as "close".
     socket.on('error', () => undefined);
+    const startedAtMs = performance.now();
     const peer = parseAddress(socket.remoteAddress);
     const arrival = { requestId: newId('req'), key, address: () => peer, needsAllowlist };
     serveConnection(socket, services, arrival).catch((thrown: unknown) => {
       const error = toServiceError(thrown);
       const { status, code, cause } = error;
       // Nobody else would tell the operator which address to allow.
-      const line = { request_id: arrival.requestId, route: ROUTE, status, code, client_ip: error.clientIp, err: cause };
-      services.log[cause ? 'error' : 'info'](line, 'request');
+      const line = { request_id: arrival.requestId, method: 'SOCKET', route: ROUTE, client_ip: error.clientIp };
+      recordRequest(services, { ...line, status, code, err: cause }, startedAtMs);
       socket.resume().end(encodeEvent(errorEvent(error)));
       setTimeout(() => socket.destroy(), LINGER_MS).unref();
     });
