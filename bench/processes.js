@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 
 const TICK_MS = 10;
 
@@ -18,6 +18,9 @@ const sumOver = (service, read) => withChildren(service.process.pid).reduce((sum
 /** Resident memory of the service and its children. */
 export const memoryMb = (service) =>
   sumOver(service, (pid) => /VmRSS:\s*(\d+)/.exec(readProc(pid, 'status'))?.[1] / 1024);
+
+/** Open files, pipes and sockets of the service itself, which holds a pipe to each child. */
+export const descriptors = (service) => readdirSync(`/proc/${service.process.pid}/fd`).length;
 
 /** Processor time used so far by the service and its living children. */
 export function processorMs(service) {
