@@ -1,24 +1,17 @@
 import { LONGEST_CHUNK_SECONDS, planChunks } from '../audio/chunks.js';
 import { framePowers } from '../audio/pcm.js';
-import type { Span } from '../audio/spans.js';
-import { type JobOptions, RECOGNITION_RATE } from '../engine/types.js';
+import { RECOGNITION_RATE } from '../engine/types.js';
 import type { ServiceError } from '../errors.js';
-import type { Manifest } from '../models/manifest.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { findSpeech } from '../speakers/speech.js';
-import { hear } from '../transcription/hear.js';
 import type { Word } from '../transcription/types.js';
 import { notBeforeSpeech } from '../transcription/words.js';
+import { Ear, type EarOptions } from './ear.js';
 import { CONTEXT_SECONDS, Endpointer, GLANCE_SECONDS } from './endpointer.js';
 import type { Meter } from './meter.js';
-import { SteadyLanguage } from './steady-language.js';
+import { PartialPacer } from './partial-pacer.js';
 import { Tape } from './tape.js';
 
-export interface HearingOptions {
-  model: Manifest;
-  language?: string;
-  prompt?: string;
-  vocabulary?: string[];
+export interface HearingOptions extends EarOptions {
   /** The silence after which speech is transcribed. */
   silenceSeconds: number;
   /** Whether that silence ends the utterance. If not, only a commit does. */
@@ -63,28 +56,22 @@ const LEAD_SECONDS = 0.4;
 const TAIL_SECONDS = 0.4;
 /** The next speech may have begun this long before the segmenter shows it. */
 const ONSET_SECONDS = 0.1;
-const PARTIAL_STEP_SECONDS = 0.45;
-/** After a partial result, the next waits this many times as long as it took. So they thin out under load. */
-const PARTIAL_REST = 4;
-/** One pass of one model makes words of any speech. Those of a language that it lacks are less sure than this. */
-const PARTIAL_CONFIDENCE = 0.7;
 
 /** With the space before the first word, which sets them off from earlier ones. */
 export const spacedTextOf = (words: readonly Word[]): string => words.map(({ text }) => text).join('');
 
-/** Cuts a stream of audio into utterances and transcribes them. Make one call at a time. */
+/** Cuts a stream of audio into utterances, and reports each with its words. Make one call at a time. */
 export class Utterances {
   private readonly tape = new Tape();
   private readonly endpointer: Endpointer;
-  private readonly language = new SteadyLanguage();
+  private readonly ear: Ear;
+  private readonly partials = new PartialPacer();
   private current: Utterance | undefined;
   /** While someone speaks: where the audio that is yet to be transcribed begins. */
   private speechFrom: number | undefined;
   private speechStart = 0;
   private heardUntil = 0;
   private hasSpeechSinceCommit = false;
-  private partial: AbortController | undefined;
-  private nextPartial = { atMs: 0, atSeconds: 0 };
 
   constructor(
     private readonly parts: Parts,
@@ -92,6 +79,7 @@ export class Utterances {
     private readonly events: UtteranceEvents,
   ) {
     this.endpointer = new Endpointer(options.silenceSeconds);
+    this.ear = new Ear(this.tape, parts, () => this.options);
   }
 
   /** Takes more audio, and gives how many seconds may gather before it is worth calling again. */
@@ -106,7 +94,7 @@ export class Utterances {
       const wanted = this.speechFrom ?? Math.max(this.heardUntil, tape.end - LONGEST_CHUNK_SECONDS);
       tape.forgetBefore(Math.min(wanted, tape.end - FULL_VIEW_SECONDS));
     }
-    await this.startPartial();
+    this.offerPartial();
     return endpointer.nextLook(tape.end) - tape.end;
   }
 
@@ -143,26 +131,16 @@ export class Utterances {
   }
 
   stopPartial(): void {
-    this.partial?.abort();
-    this.partial = undefined;
-  }
-
-  /** The speech in samples that end where the tape does. */
-  private async speechIn(samples: Float32Array): Promise<Span[]> {
-    const from = this.tape.end - samples.length / RECOGNITION_RATE;
-    const segmenter = await this.parts.runtime.analyzer('segment');
-    // As urgent as a stream that is about to run dry, and so behind first audio and final results.
-    const spans = await findSpeech(segmenter, samples, await this.job({ urgency: 'live', bufferedSeconds: 1 }));
-    return spans.map(({ start, end }) => ({ start: from + start, end: from + end }));
+    this.partials.stop();
   }
 
   /** A start of speech interrupts an agent, so one that a glance shows must also show in a full view. */
   private async look(seenUntil: number): Promise<void> {
-    const { tape, endpointer } = this;
+    const { tape, ear, endpointer } = this;
     const isSilent = this.speechFrom === undefined;
-    let spans = await this.speechIn(tape.slice(seenUntil - (isSilent ? GLANCE_SECONDS : CONTEXT_SECONDS), tape.end));
+    let spans = await ear.speechIn(tape.slice(seenUntil - (isSilent ? GLANCE_SECONDS : CONTEXT_SECONDS), tape.end));
     if (isSilent && spans.some((span) => endpointer.isNew(span))) {
-      spans = await this.speechIn(tape.latest(FULL_VIEW_SECONDS));
+      spans = await ear.speechIn(tape.latest(FULL_VIEW_SECONDS));
     }
     for (const { kind, at } of endpointer.observe(spans, tape.end)) {
       if (kind === 'start') await this.startSpeech(at, Math.max(at - LEAD_SECONDS, this.heardUntil));
@@ -175,7 +153,7 @@ export class Utterances {
     this.speechFrom = Math.max(from, this.tape.start);
     this.speechStart = at;
     this.hasSpeechSinceCommit = true;
-    this.nextPartial.atSeconds = at + PARTIAL_STEP_SECONDS;
+    this.partials.skipTo(at);
     if (this.current) return;
     const utterance: Utterance = { words: [], language: 'und', start: at, end: at };
     this.current = utterance;
@@ -212,13 +190,14 @@ export class Utterances {
 
   private async transcribe(utterance: Utterance, from: number, to: number): Promise<void> {
     if (utterance.failure || to <= from) return;
-    const job = await this.job({ urgency: 'live' });
+    const { signal } = (await this.parts.meter()).ticket;
     try {
-      const heard = await this.hear(from, to, job);
+      const heard = await this.ear.transcribe({ start: from, end: to }, to - from);
+      if (!heard) return;
       utterance.words = [...utterance.words, ...notBeforeSpeech(heard.words, [{ start: this.speechStart, end: to }])];
-      if (heard.words.length > 0) utterance.language = this.languageOf(heard, to - from);
+      utterance.language = heard.language;
     } catch (thrown) {
-      job.signal?.throwIfAborted();
+      signal.throwIfAborted();
       utterance.failure = this.parts.explain(thrown);
     }
   }
@@ -227,62 +206,21 @@ export class Utterances {
     const { start, end } = this.tape;
     const from = Math.max(start, this.heardUntil, end - LONGEST_CHUNK_SECONDS);
     if (end - from < LEAD_SECONDS / 2) return;
-    const heard = await this.hear(from, end, await this.job({ urgency: 'live' }));
-    const [first] = heard.words;
+    const heard = await this.ear.transcribe({ start: from, end }, 0);
+    const first = heard?.words[0];
     if (!first) return;
     await this.startSpeech(first.start, from);
-    if (this.current) Object.assign(this.current, { words: heard.words, language: this.languageOf(heard, 0), end });
+    if (this.current) Object.assign(this.current, heard, { end });
   }
 
-  /** It runs beside the calls that follow, on cores that nothing more urgent wants. */
-  private async startPartial(): Promise<void> {
-    const { current, speechFrom: from, events, nextPartial } = this;
-    const to = this.tape.end;
-    if (!events.partial || !current || current.failure || from === undefined || this.partial) return;
-    if (to < nextPartial.atSeconds || performance.now() < nextPartial.atMs) return;
-    if (this.isBeyondModel) return;
-
-    const partial = (this.partial = new AbortController());
-    const startedAtMs = performance.now();
-    const job = { ...(await this.job({ urgency: 'bulk' })), signal: partial.signal };
-    void this.hear(from, Math.min(to, from + LONGEST_CHUNK_SECONDS), job, { quick: true })
-      .then(({ words, confidence }) => {
-        if (partial.signal.aborted || words.length === 0 || confidence < PARTIAL_CONFIDENCE) return;
-        events.partial?.([...current.words, ...words]);
-      })
-      // The final result reports a failure that lasts.
-      .catch(() => undefined)
-      .finally(() => {
-        if (partial.signal.aborted) return;
-        const nowMs = performance.now();
-        this.partial = undefined;
-        this.nextPartial = { atMs: nowMs + PARTIAL_REST * (nowMs - startedAtMs), atSeconds: to + PARTIAL_STEP_SECONDS };
-      });
-  }
-
-  /** Whether the session has turned out to be in a language that only a second model can write. */
-  private get isBeyondModel(): boolean {
-    const { model, language } = this.options;
-    const { current } = this.language;
-    return language === undefined && current !== undefined && !model.languages.includes(current);
-  }
-
-  private async hear(from: number, to: number, job: JobOptions, { quick = false } = {}) {
-    const { model, language, prompt, vocabulary } = this.options;
-    const request = { model, language, prompt, vocabulary, job, quick, expected: this.language.current };
-    const heard = await hear(this.parts.runtime, this.tape.slice(from, to), request);
-    const inStream = (seconds: number) => Math.min(from + seconds, to);
-    const words = heard.words.map((word) => ({ ...word, start: inStream(word.start), end: inStream(word.end) }));
-    return { ...heard, words };
-  }
-
-  private languageOf(heard: { text: string; language: string }, seconds: number): string {
-    return this.options.language === undefined ? this.language.settle(heard, seconds) : heard.language;
-  }
-
-  private async job(options: JobOptions): Promise<JobOptions> {
-    const { signal, caller } = (await this.parts.meter()).ticket;
-    return { ...options, signal, owner: caller.keyId };
+  /** It runs beside the calls that follow. */
+  private offerPartial(): void {
+    const { current, speechFrom: start, events, ear, tape } = this;
+    if (!events.partial || !current || current.failure || start === undefined || !ear.canGuess) return;
+    this.partials.offer(tape.end, async (signal) => {
+      const words = await ear.guess({ start, end: Math.min(tape.end, start + LONGEST_CHUNK_SECONDS) }, signal);
+      if (!signal.aborted && words.length > 0) events.partial?.([...current.words, ...words]);
+    });
   }
 
   private stop(): void {
