@@ -1,7 +1,7 @@
 import { Tinypool } from 'tinypool';
 import type { ScriptJob } from './chinese-thread.js';
 import { scriptOf } from './languages.js';
-import type { Passage } from './types.js';
+import type { Passage, Word } from './types.js';
 
 const DICTIONARIES_IDLE_MS = 10 * 60_000;
 
@@ -23,13 +23,8 @@ const WIDE_FORM_OFFSET = 0xfee0;
 const withWideMarks = (text: string) =>
   text.replace(/(?<=\p{sc=Han})[,?!:;]/gu, (mark) => String.fromCharCode(mark.charCodeAt(0) + WIDE_FORM_OFFSET));
 
-/**
- * Whisper writes Chinese in either script as it pleases. This gives the one that the tag names or implies, and
- * otherwise the usual one: simplified for Mandarin, traditional for Cantonese.
- */
-export async function inOneScript(passage: Passage, tag?: string): Promise<Passage> {
-  const { words, language } = passage;
-  if (language !== 'zh' && language !== 'yue') return passage;
+/** The script that the tag names or implies, or else the usual one: simplified for Mandarin, traditional for Cantonese. */
+export async function inOneChineseScript(words: Word[], language: string, tag?: string): Promise<Passage> {
   const scripts = [tag ?? language, language].map(scriptOf);
   const traditional = scripts.find((script) => script?.startsWith('Han')) === 'Hant';
   const texts = await convert({ words: words.map(({ text }) => text), traditional });

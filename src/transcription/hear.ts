@@ -3,11 +3,11 @@ import type { JobOptions } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { inOneScript } from './chinese.js';
 import type { Clip } from './clip.js';
-import { mainLanguage } from './languages.js';
+import { agreesWith, mainLanguage } from './languages.js';
 import { clipOf, isWhisper, type Listener, whispersOf, wishesOf } from './listener.js';
 import { hearWithParakeet } from './parakeet.js';
+import { inOneScript } from './scripts.js';
 import { stitch } from './seams.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
@@ -102,8 +102,7 @@ export const polish = ({ translate }: Listener, passages: Passage[], tag: string
 export function languageOf({ hint, translate }: Listener, passages: Passage[]): string {
   const heard = mainLanguage(passages);
   if (translate) return 'en';
-  const agrees = hint && (!heard || heard === hint.language || (heard === 'zh' && hint.language === 'yue'));
-  return agrees ? hint.tag : (heard ?? 'und');
+  return hint && (!heard || agreesWith(hint, heard)) ? hint.tag : (heard ?? 'und');
 }
 
 export interface HearingRequest extends Hints {

@@ -1,6 +1,6 @@
 import { totalLength } from '../audio/spans.js';
-import { quote, ServiceError } from '../errors.js';
-import { parseLanguageTag } from '../models/language-tag.js';
+import { lackOfLanguage, parseLanguageTag } from '../models/language-tag.js';
+import type { Manifest } from '../models/manifest.js';
 import type { Passage } from './types.js';
 
 export interface LanguageHint {
@@ -54,21 +54,18 @@ export const isBrief = (speechSeconds: number): boolean => speechSeconds < BRIEF
 
 export const scriptOf = (language: string): string | undefined => new Intl.Locale(language).maximize().script;
 
-/** Nothing if the choice is left to us. `known` are the languages that the model can hear, with any help. */
-export function parseHint(
-  given: string | undefined,
-  modelId: string,
-  known: readonly string[],
-): LanguageHint | undefined {
+/** Nothing if the choice is left to us. `helpers` hear what the model cannot. */
+export function parseHint(given: string | undefined, model: Manifest, helpers: Manifest[]): LanguageHint | undefined {
   const locale = parseLanguageTag(given);
   if (!locale) return undefined;
-  const language = [locale.language, STAND_INS.get(locale.language)].find((code) => code && known.includes(code));
+  const known = new Set([model, ...helpers].flatMap(({ languages }) => languages));
+  const language = [locale.language, STAND_INS.get(locale.language)].find((code) => code && known.has(code));
   if (language) return { tag: locale.baseName, language };
-  throw new ServiceError(
-    'validation_error',
-    `The model ${modelId} lacks the language ${quote(locale.baseName)}. It has: ${known.toSorted().join(', ')}.`,
-  );
+  throw lackOfLanguage(model, locale, [...known].sort());
 }
+
+export const agreesWith = ({ language }: LanguageHint, heard: string): boolean =>
+  heard === language || heard === STAND_INS.get(language);
 
 export interface Suspects {
   common?: readonly string[];

@@ -44,9 +44,8 @@ function termsOf(vocabulary: readonly string[] = []): string[] {
 
 /** Checks the hints. */
 export function wishesOf({ catalogue }: Runtime, model: Manifest, { language, prompt = '', vocabulary }: Hints) {
-  const hearers = isWhisper(model) ? [model] : [model, ...catalogue.models.filter(isWhisper)];
   return {
-    hint: parseHint(language, model.id, [...new Set(hearers.flatMap(({ languages }) => languages))]),
+    hint: parseHint(language, model, isWhisper(model) ? [] : catalogue.models.filter(isWhisper)),
     prompt: tidy(prompt.slice(-PROMPT_CHARACTERS)),
     terms: termsOf(vocabulary),
   };

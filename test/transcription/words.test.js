@@ -1,9 +1,9 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { splitTerms } from '../../dist/adapters/native/transcript.js';
-import { inOneScript } from '../../dist/transcription/chinese.js';
 import { chunksOf } from '../../dist/transcription/chunks.js';
 import { oddsOf, parseHint } from '../../dist/transcription/languages.js';
+import { inOneScript } from '../../dist/transcription/scripts.js';
 import { stitch } from '../../dist/transcription/seams.js';
 import { labelSpeakers, segmentsOf } from '../../dist/transcription/segments.js';
 import { toSrt, toVtt } from '../../dist/transcription/subtitles.js';
@@ -96,6 +96,20 @@ test('Chinese is converted in its context, and not at all where its script is ri
   t.is(await written('两|只|手| 15|米', 'zh-Hant'), '兩|隻|手| 15|米');
 });
 
+test('Serbian is written in the alphabet that the hint names', async (t) => {
+  const written = async (line, tag) =>
+    textOf((await inOneScript({ language: 'sr', words: line.split(/(?= )/).map((text) => ({ text })) }, tag)).words);
+  const latin = 'Ljubica i ĐORĐE NJEGOŠ će nadživeti injekciju, džep i Windows 11.';
+  const cyrillic = 'Љубица и ЂОРЂЕ ЊЕГОШ ће надживети инјекцију, џеп и Windows 11.';
+  for (const line of [latin, cyrillic]) {
+    t.deepEqual(await Promise.all(['sr-Latn', 'sr-Cyrl-RS', 'sr'].map((tag) => written(line, tag))), [
+      latin,
+      cyrillic,
+      line,
+    ]);
+  }
+});
+
 test('a space parts passages, unless both are in scripts that have none', (t) => {
   const passages = [[' Right.'], [], ['明日', 'は'], ['雨。'], [' Yes']].map((texts) => ({
     words: texts.map((text) => ({ text })),
@@ -116,7 +130,9 @@ test('a vocabulary is read as people and programs write lists', (t) => {
 });
 
 test('a hint is read in any spelling, and stands among its kindred languages', (t) => {
-  const hint = (tag) => parseHint(tag, 'model', ['pt', 'zh', 'no', 'tl', 'he']);
+  const hint = (tag) => parseHint(tag, { id: 'model', languages: ['pt'] }, [{ languages: ['zh', 'no', 'tl', 'he'] }]);
+  t.deepEqual(hint('zh-yue-HK'), { tag: 'yue-HK', language: 'zh' });
+  t.deepEqual(hint('ZH_cmn_Hant'), { tag: 'zh-Hant', language: 'zh' });
   t.deepEqual(hint(' PT_br '), { tag: 'pt-BR', language: 'pt' });
   t.deepEqual(
     ['zh-Hant', 'cmn', 'yue', 'nb-NO', 'tl', 'fil', 'iw'].map((tag) => hint(tag).language),
