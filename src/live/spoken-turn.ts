@@ -12,8 +12,6 @@ import { type Part, TurnText } from './turn-text.js';
 
 export interface TurnOptions extends Pick<SpeechRequest, 'voice' | 'model' | 'language'> {
   sound: Sound;
-  /** Turns a protocol's own markup into text that `speak` reads. */
-  prepare?: (text: string) => string;
 }
 
 /** How one protocol words what a turn gives. */
@@ -36,7 +34,7 @@ export class SpokenTurn<Message> {
   readonly text: TurnText;
   isCancelled = false;
   private readonly requestId = newId('req');
-  private readonly playback = new Playback();
+  private readonly playback: Playback;
   private ticket: Ticket | undefined;
   private sentSamples = 0;
   private loadedCharacters = 0;
@@ -46,6 +44,7 @@ export class SpokenTurn<Message> {
     private readonly wording: TurnWording<Message>,
   ) {
     const { maxTextCharacters, stallSeconds } = connection.services.runtime.settings;
+    this.playback = new Playback(connection.playback);
     this.text = new TurnText({ maxCharacters: maxTextCharacters, idleSeconds: stallSeconds });
   }
 
@@ -104,13 +103,11 @@ export class SpokenTurn<Message> {
   }
 
   private async say(
-    { text: given, speed }: Extract<Part, { kind: 'text' }>,
-    { voice, model, language, prepare }: TurnOptions,
+    { text, speed }: Extract<Part, { kind: 'text' }>,
+    { voice, model, language }: TurnOptions,
     { ticket, encoder, delivery }: { ticket: Ticket; encoder: Encoder; delivery: Delivery },
   ): Promise<void> {
     const { connection, wording, playback } = this;
-    const text = prepare?.(given) ?? given;
-    if (text.trim() === '') return;
     const offset = this.sentSamples / SYNTHESIS_RATE;
     const heartbeat = setInterval(() => {
       if (wording.stillWorking && !connection.isCongested) connection.post(wording.stillWorking());
@@ -156,10 +153,12 @@ export class SpokenTurn<Message> {
 
   /** On a socket that stays open, all that was sent will arrive. */
   private async deliveredSamples(delivery: Delivery): Promise<number> {
-    const { gone, services } = this.connection;
+    const { gone, services, playback } = this.connection;
+    // The audio of other turns may be ahead of this one's.
+    const graceSeconds = services.runtime.settings.stallSeconds + playback.bufferedSeconds;
     try {
       gone.throwIfAborted();
-      await delivery.arrival(this.sentSamples, services.runtime.settings.stallSeconds, gone);
+      await delivery.arrival(this.sentSamples, graceSeconds, gone);
       return this.sentSamples;
     } catch {
       return delivery.cut();

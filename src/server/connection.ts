@@ -8,6 +8,7 @@ import { ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
 import type { Manifest } from '../models/manifest.js';
 import { toServiceError } from '../runtime/failures.js';
+import { Playback } from '../speech/playback.js';
 import type { Services } from './context.js';
 import { Delivery } from './delivery.js';
 import { recordFailure, recordRequest } from './request-log.js';
@@ -42,6 +43,8 @@ export class Connection<Message = object> {
   /** Aborts when the socket has closed. */
   readonly gone: AbortSignal;
   readonly caller: Caller;
+  /** Of all the speech that it has been sent. */
+  readonly playback = new Playback();
   /** Whether it has had work taken on, after which it counts as a running call. */
   isEstablished = false;
   private readonly tickets = new Set<Ticket>();

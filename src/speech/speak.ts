@@ -74,13 +74,15 @@ async function* deliver(
   stallSeconds: number,
 ): AsyncGenerator<Float32Array> {
   let stall: NodeJS.Timeout | undefined;
-  const giveUp = () => {
-    ticket.close();
+  const watch = () => {
+    const patienceSeconds = stallSeconds - playback.drySeconds;
+    if (patienceSeconds > 0) stall = setTimeout(watch, patienceSeconds * 1000).unref();
+    else ticket.close();
   };
   try {
     for (let chunk = first; !chunk.done; chunk = await rest.next()) {
       playback.add(chunk.value);
-      stall = setTimeout(giveUp, (playback.bufferedSeconds + stallSeconds) * 1000).unref();
+      watch();
       yield chunk.value;
       clearTimeout(stall);
     }

@@ -198,6 +198,22 @@ test.serial('sockets for each key, and contexts for each socket, are limited', a
   await (await until(() => open(LISTEN, customer).catch(() => undefined))).close();
 });
 
+test.serial('a reader has time to play the audio of all its contexts, and not only of the shortest', async (t) => {
+  const peer = await open(SPEAK);
+  const output_format = { container: 'raw', encoding: 'pcm_f32le', sample_rate: 48_000 };
+  const ask = (id, text) => peer.send(generation(id, text, { output_format }));
+  ask('long', '<break time="10s"/> One. <break time="10s"/> Two. <break time="10s"/> Three.');
+  await peer.next('chunk');
+  peer.ws.pause();
+  ask('short', '<break time="4.5s"/> Four.');
+  // Longer than the short context and the grace after it.
+  await sleep(9000);
+  peer.ws.resume();
+  const messages = [...(await peer.until('done')), ...(await peer.until('done'))];
+  t.false(messages.some(({ type }) => type === 'error'));
+  await peer.close();
+});
+
 test.serial('a reader that stalls holds up only its own turn, and pays only for what reached it', async (t) => {
   const [slow, quick] = [await owner.newCustomer(), await owner.newCustomer()];
   const [stalled, other] = [await open(SPEAK, slow), await open(SPEAK, quick)];

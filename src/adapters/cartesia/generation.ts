@@ -53,15 +53,6 @@ export function optionsOf(generation: Generation, settings: Settings) {
   return { voice: voiceId(voice, settings), model, language: locale ?? language, sound };
 }
 
-/** A comma has "a" read as a letter. The invisible joiner marks it as ours, to be left out of reported words. */
-const LETTER_GAP = ',\u2060';
-
-/** Sets the characters in `<spell>` apart. `speak` reads `<break>` itself, and passes over the other tags. */
-export const spellOut = (text: string): string =>
-  text.replace(/<spell>([^<]*)<\/spell>(\p{P}?)/giu, (_, inner: string, mark: string) =>
-    (inner + mark).replace(/[\p{L}\p{N}](?!\p{P})/gu, `$&${LETTER_GAP}`),
-  );
-
 const STREAMING = 206;
 
 /** The replies of one context. Clients drop a message that lacks any of these fields. */
@@ -80,7 +71,7 @@ export class Replies {
 
   timestamps(words: readonly SpokenWord[]): object {
     const word_timestamps = {
-      words: words.map(({ text }) => text.replaceAll(LETTER_GAP, '')),
+      words: words.map(({ text }) => text),
       start: words.map(({ start }) => toMillisecond(start)),
       end: words.map(({ end }) => toMillisecond(end)),
     };

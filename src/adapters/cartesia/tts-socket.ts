@@ -6,7 +6,7 @@ import { parseFrame } from '../../server/websocket.js';
 import { flag, optional, parseFields } from '../fields.js';
 import { socketRoute } from '../route.js';
 import { CARTESIA, describeError } from './dialect.js';
-import { generationSchema, optionsOf, Replies, speedOf, spellOut } from './generation.js';
+import { generationSchema, optionsOf, Replies, speedOf } from './generation.js';
 
 const MAX_CONTEXTS = 16;
 /** A context that has failed stays open, doing nothing, until its closing message. */
@@ -114,10 +114,7 @@ class Contexts {
     };
     const turn = new SpokenTurn(connection, wording);
     // A turn asks for these only once it has text, which came with a valid opening.
-    const options = () => ({
-      ...optionsOf(context.opening as Opening, connection.services.runtime.settings),
-      prepare: spellOut,
-    });
+    const options = () => optionsOf(context.opening as Opening, connection.services.runtime.settings);
     const ahead = [...this.all].filter((other) => other.id === id || other.turn.isCancelled);
     const waited = Promise.all(ahead.map(({ finished }) => finished));
     const run = async () => {

@@ -7,7 +7,7 @@ import { speak } from '../../speech/speak.js';
 import { flag, oneOf, optional } from '../fields.js';
 import { speechRoute } from '../route.js';
 import { CARTESIA } from './dialect.js';
-import { generationSchema, optionsOf, outputFormatSchema, Replies, speedOf, spellOut } from './generation.js';
+import { generationSchema, optionsOf, outputFormatSchema, Replies, speedOf } from './generation.js';
 
 const common = { method: 'POST', scope: 'tts', dialect: CARTESIA } as const;
 
@@ -32,8 +32,7 @@ export const ttsBytes = speechRoute(
     const { sound, ...options } = optionsOf(body, runtime.settings);
     // A WAV header states the length.
     const live = format !== 'wav';
-    const text = spellOut(body.transcript);
-    const speech = await speak(runtime, ticket, { ...options, text, speed: speedOf(body), live });
+    const speech = await speak(runtime, ticket, { ...options, text: body.transcript, speed: speedOf(body), live });
 
     ctx.set('Content-Type', CONTENT_TYPES[format]);
     if (format === 'pcm') ctx.set({ 'X-Sample-Rate': String(sample_rate), 'X-Audio-Format': encoding });
@@ -56,8 +55,12 @@ export const ttsEvents = speechRoute(
     const { runtime } = services;
     const { sound, ...options } = optionsOf(body, runtime.settings);
     const replies = new Replies(body.context_id ?? ctx.state.requestId);
-    const text = spellOut(body.transcript);
-    const speech = await speak(runtime, ticket, { ...options, text, speed: speedOf(body), live: true });
+    const speech = await speak(runtime, ticket, {
+      ...options,
+      text: body.transcript,
+      speed: speedOf(body),
+      live: true,
+    });
 
     async function* events(audio: AsyncIterable<Float32Array>): AsyncGenerator<string> {
       let wordsSent = 0;
