@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 
 export const KEY_PREFIX = 'syx_live_';
 
-export type Kind = 'org' | 'key' | 'req' | 'gen' | 'voice';
+export type Kind = 'org' | 'key' | 'user' | 'link' | 'req' | 'gen' | 'voice';
 
 /** Sorts before every id of its kind that was made at `timeMs` or later, and after all others. */
 export const idFloor = (kind: Kind, timeMs: number): string =>

@@ -84,6 +84,15 @@ const environmentSchema = z.object({
   SYRINX_TLS_CERT_FILE: location.optional(),
   SYRINX_TLS_KEY_FILE: location.optional(),
   SYRINX_TLS_PORT: wholeNumber(0, 65_535).optional(),
+  SYRINX_PUBLIC_URL: z
+    .string()
+    .trim()
+    .transform(parseOrigin)
+    .refine(
+      (origin) => origin?.startsWith('http'),
+      'must be an address without a path, such as https://speech.example.com',
+    )
+    .optional(),
   SYRINX_CORS_ORIGINS: listOf('origins such as https://app.example.com, or *', parseOrigin),
   SYRINX_MODEL_ALIASES: listOf('aliases such as tts-1=kokoro-82m-v1', parseAlias),
   SYRINX_VOICE_ALIASES: listOf('aliases such as narrator=af_heart', parseAlias),
@@ -127,6 +136,8 @@ const environmentSchema = z.object({
   SYRINX_SOCKETS: wholeNumber(1, 1e9).default(100),
   SYRINX_DISCOVERY_PER_MINUTE: wholeNumber(1, 1e9).default(600),
   SYRINX_MAX_KEYS: wholeNumber(1, 1e6).default(100),
+  SYRINX_MAX_MEMBERS: wholeNumber(1, 1e6).default(100),
+  SYRINX_SIGN_UP: oneOf(['on', 'off']).default('off'),
   SYRINX_MAX_VOICES: wholeNumber(0, 10_000).default(100),
 
   SYRINX_CURRENCY: z.string().trim().max(16, 'must be at most 16 characters').default('USD'),
@@ -209,6 +220,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
     port: env.SYRINX_PORT,
     tls: tlsOf(env),
     wyoming: wyomingOf(env),
+    publicUrl: env.SYRINX_PUBLIC_URL,
     corsOrigins: env.SYRINX_CORS_ORIGINS,
     modelAliases: new Map(env.SYRINX_MODEL_ALIASES),
     voiceAliases: new Map(env.SYRINX_VOICE_ALIASES),
@@ -253,6 +265,8 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
       discovery_per_minute: env.SYRINX_DISCOVERY_PER_MINUTE,
     },
     maxKeys: env.SYRINX_MAX_KEYS,
+    maxMembers: env.SYRINX_MAX_MEMBERS,
+    signUp: env.SYRINX_SIGN_UP === 'on',
     maxVoices: env.SYRINX_MAX_VOICES,
     currency: env.SYRINX_CURRENCY,
     prices: new Map(env.SYRINX_PRICES),

@@ -5,6 +5,7 @@ import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
 import { type Caller, loadCaller } from './caller.js';
 import { hashKey } from './keys.js';
+import { isTokenHash } from './tokens.js';
 
 /** How often a running service looks for changes that other processes have made. */
 export const REFRESH_MS = 100;
@@ -15,7 +16,7 @@ interface Watcher {
   onRefusal: (error: ServiceError) => void;
 }
 
-/** Knows who holds a key and whether maintenance is on, without asking the database on each request. */
+/** Knows who holds a key or a session, and whether maintenance is on, without asking the database on each request. */
 export class Authenticator {
   /** What callers are told while maintenance is on. */
   maintenance: string | null = null;
@@ -69,9 +70,10 @@ export class Authenticator {
 
   private async callerWith(keyHash: string): Promise<Caller> {
     const caller = this.callers.get(keyHash) ?? (await this.lookUp(keyHash));
-    if (!caller) throw new ServiceError('unauthorized', 'This API key is not valid, or has been revoked.');
-    if (caller.expiresAtMs <= Date.now()) throw new ServiceError('unauthorized', 'This API key has expired.');
-    return caller;
+    if (caller && caller.expiresAtMs > Date.now()) return caller;
+    if (isTokenHash(keyHash)) throw new ServiceError('unauthorized', 'Your session has ended. Sign in again.');
+    const state = caller ? 'has expired' : 'is not valid, or has been revoked';
+    throw new ServiceError('unauthorized', `This API key ${state}.`);
   }
 
   private async lookUp(keyHash: string): Promise<Caller | undefined> {

@@ -25,14 +25,20 @@ function parametersOf({ path, query }: Route) {
   ];
 }
 
+function securityOf({ isOpen, needsSession, admitsMembers, scope }: Route) {
+  if (isOpen) return [];
+  const session = { session: !admitsMembers && (scope === 'admin' || scope === 'operator') ? [scope] : [] };
+  return needsSession ? [session] : [{ key: scope ? [scope] : [] }, session];
+}
+
 function operationOf(route: Route) {
-  const { id, summary, scope, dialect = NATIVE, isOpen, json, form, status = 200, reply, media = [] } = route;
+  const { id, summary, dialect = NATIVE, json, form, status = 200, reply, media = [] } = route;
   const body = json ?? form;
   const bodyType = json ? 'application/json' : 'multipart/form-data';
   return {
     operationId: id,
     summary,
-    security: isOpen ? [] : [{ key: scope ? [scope] : [] }],
+    security: securityOf(route),
     parameters: parametersOf(route),
     ...(body && { requestBody: { required: true, content: { [bodyType]: { schema: jsonSchemaOf(body, 'input') } } } }),
     responses: {
@@ -67,7 +73,10 @@ export function openApiDocument(routes: readonly Route[]) {
     info: { title: 'Syrinx', description: PACKAGE.description, version: PACKAGE.version },
     paths,
     components: {
-      securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
+      securitySchemes: {
+        key: { type: 'http', scheme: 'bearer' },
+        session: { type: 'apiKey', in: 'cookie', name: 'syrinx_session', description: 'Set by signing in' },
+      },
       schemas,
     },
   };

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
-import type { Caller } from '../accounts/caller.js';
+import { type Caller, isPerson, requireScope } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
 import type { Arrival } from '../admission/admission.js';
 import type { Ticket } from '../admission/ticket.js';
@@ -26,6 +26,8 @@ export interface Contract<Body = unknown, Query = unknown, Reply = unknown> {
   path: string;
   /** Left out where any valid key will do. */
   scope?: Scope;
+  /** Whether a signed-in person needs no scope. The handler then keeps them to what is their own. */
+  admitsMembers?: boolean;
   /** Left out on the native routes. */
   dialect?: Dialect;
   query?: z.ZodType<Query>;
@@ -41,6 +43,8 @@ export interface Contract<Body = unknown, Query = unknown, Reply = unknown> {
 export interface Route extends Contract {
   /** Whether it needs no key. */
   isOpen?: boolean;
+  /** Whether it is for signed-in people alone. */
+  needsSession?: boolean;
   /** OpenAPI has no words for a WebSocket, so the document leaves it out. */
   isSocket?: boolean;
   serve: (ctx: Context, services: Services) => Promise<void> | void;
@@ -139,7 +143,8 @@ export function managementRoute<Body, Query, Reply>(
   handle: Handler<Call<Body> & { id: string; query: Query; caller: Caller; manager: Manager }, Reply>,
 ): Route {
   const serve: Route['serve'] = async (ctx, services) => {
-    const caller = await enter(ctx, services, 'management', contract.scope);
+    const caller = await enter(ctx, services, 'management');
+    if (!(contract.admitsMembers && isPerson(caller))) requireScope(caller, contract.scope);
     const query = (contract.query && parseFields(contract.query, ctx.query, 'query')) as Query;
     const body = await readBody(contract, ctx, services);
     // The sender decides when a body ends, and may have lost its rights by then.

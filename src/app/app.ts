@@ -5,6 +5,7 @@ import { NATIVE } from '../adapters/native/errors.js';
 import { ServiceError } from '../errors.js';
 import { answerErrors } from '../server/answer-errors.js';
 import type { Context, RequestState, Services } from '../server/context.js';
+import { serveDashboard } from '../server/dashboard.js';
 import { LIMIT_HEADERS } from '../server/limit-headers.js';
 import { logRequests } from '../server/request-log.js';
 import { ROUTES } from './routes.js';
@@ -22,7 +23,7 @@ const EXPOSED_HEADERS = [
   ...['X-Sample-Rate', 'X-Audio-Format', 'X-Audio-Lost-S'],
 ];
 
-/** Keys travel in headers that a page must set itself, so no credentials are allowed. */
+/** Keys travel in headers that a page must set itself, and sessions are for our own pages, so no credentials are allowed. */
 function allowOrigins(origins: readonly string[]) {
   const origin = (ctx: Koa.Context) =>
     origins.find((allowed) => allowed === '*' || allowed === ctx.get('Origin')) ?? '';
@@ -54,6 +55,7 @@ export function createApp(services: Services): Koa<RequestState> {
   if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
   app.use(answerErrors(NATIVE));
   app.use(router.routes());
+  app.use(serveDashboard(ROUTES.map(({ path }) => path)));
   app.use(refuseUnknownRoute);
   // Only broken connections come here. A parser's error carries the raw request, so the code alone is logged.
   app.on('error', (error: NodeJS.ErrnoException) => {

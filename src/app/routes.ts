@@ -3,10 +3,13 @@ import { ttsSocket } from '../adapters/cartesia/tts-socket.js';
 import { ttsBytes, ttsEvents } from '../adapters/cartesia/tts.js';
 import { accountRoutes } from '../adapters/native/account.js';
 import { adminRoutes } from '../adapters/native/admin.js';
+import { authRoutes } from '../adapters/native/auth.js';
 import { discoveryRoutes } from '../adapters/native/discovery.js';
 import { healthRoutes } from '../adapters/native/health.js';
 import { historyRoutes } from '../adapters/native/history.js';
+import { memberRoutes } from '../adapters/native/members.js';
 import { metricsRoute } from '../adapters/native/metrics.js';
+import { operatorRoutes } from '../adapters/native/operator.js';
 import { speechToText } from '../adapters/native/stt.js';
 import { textToSpeech } from '../adapters/native/tts.js';
 import { voiceRoutes } from '../adapters/native/voices.js';
@@ -37,6 +40,9 @@ export const ROUTES: readonly Route[] = [
   ...accountRoutes,
   ...historyRoutes,
   ...adminRoutes,
+  ...memberRoutes,
+  ...operatorRoutes,
+  ...authRoutes,
   ...healthRoutes,
   metricsRoute,
   {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { listenForMetrics } from '../adapters/native/metrics.js';
 import { listenForWyoming } from '../adapters/wyoming/server.js';
-import { issueOwnerKeyOnce, manageAsOwner } from '../management/owner.js';
+import { issueOwnerKeyOnce, issueSetUpLink, manageAsOwner } from '../management/owner.js';
 import type { ProgressListener } from '../progress.js';
 import { Runtime } from '../runtime/runtime.js';
 import { type Endpoint, listen, type Listener } from '../server/listener.js';
@@ -11,7 +11,7 @@ import type { Settings } from '../settings.js';
 import { openStore, type Store } from '../store/store.js';
 import { createApp } from './app.js';
 import { startServices } from './services.js';
-import { welcomeOwner } from './welcome.js';
+import { offerSetUp, welcomeOwner } from './welcome.js';
 
 /** TLS has the main port, unless it has been given one of its own. */
 function endpointsOf({ host, port, tls, shutdownSeconds: graceSeconds }: Settings): [Endpoint, Endpoint?] {
@@ -50,6 +50,7 @@ export async function serve(
     const tls_url = secure && started(await listen(handle, secure));
     metrics = settings.metrics && (await listenForMetrics(services, settings.metrics));
     await issueOwnerKeyOnce(owner, (key) => welcomeOwner(key, url, settings.dataDirectory, log));
+    await offerSetUp(await issueSetUpLink(owner, settings.publicUrl ?? tls_url ?? url), settings.dataDirectory, log);
     const wyoming_url = settings.wyoming && started(await listenForWyoming(services, settings.wyoming));
     const history = { days: settings.history.days, max_bytes: settings.history.maxBytes };
     log.info({ url, tls_url, wyoming_url, metrics_url: metrics?.url, history }, 'listening');

@@ -8,7 +8,9 @@ import { Ledger } from '../billing/ledger.js';
 import { ClonedVoices } from '../cloning/cloned-voices.js';
 import { Enroller } from '../cloning/enroller.js';
 import { Archive } from '../history/archive.js';
+import { removeExpired } from '../management/sessions.js';
 import { repeat } from '../repeat.js';
+import { Downloads } from '../runtime/downloads.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { Connections } from '../server/connections.js';
 import type { Services } from '../server/context.js';
@@ -65,6 +67,7 @@ export async function startServices(
     repeat(SAVE_COUNTS_MS, () => limiter.save(), report),
     repeat((settings.reservationSeconds * 1000) / RENEWALS_PER_RESERVATION, () => ledger.renew(), report),
     repeat(MINUTE_MS, () => archive.sweep(), report),
+    repeat(10 * MINUTE_MS, () => removeExpired(store), report),
     repeat(FIND_ENROLMENTS_MS, enrolWhenReady, report),
     repeat(10 * MINUTE_MS, () => enroller.removeOrphans(), report),
   ];
@@ -81,6 +84,7 @@ export async function startServices(
     admission,
     authenticator,
     archive,
+    downloads: new Downloads(runtime.library, closing.signal),
     connections,
     log,
     health,

@@ -8,6 +8,25 @@ const curlLine = (url: string, key: string) =>
 
 const shellQuote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
+async function writeSecret(path: string, secret: string): Promise<void> {
+  await rm(path, { force: true });
+  await writeFile(path, `${secret}\n`, { mode: 0o600, flag: 'wx', flush: true });
+}
+
+/** Hands over the set-up link as the key is. With none, set-up is over, and the file of an earlier start goes. */
+export async function offerSetUp(link: string | undefined, dataDirectory: string, log: Logger): Promise<void> {
+  const path = join(dataDirectory, 'setup-link');
+  const again = 'syrinx users setup-link';
+  if (link && !process.stdout.isTTY) {
+    await writeSecret(path, link);
+    log.warn({ path, again }, "the dashboard's set-up link is in a file, and lasts an hour");
+    return;
+  }
+  await rm(path, { force: true });
+  if (link)
+    console.log(`\nMake your account for the dashboard within an hour, or later with "${again}":\n\n  ${link}\n`);
+}
+
 /** Gives the owner their key: on the terminal, or in a private file when the output may be going to a log. */
 export async function welcomeOwner(key: string, url: string, dataDirectory: string, log: Logger): Promise<void> {
   if (process.stdout.isTTY) {
@@ -16,7 +35,6 @@ export async function welcomeOwner(key: string, url: string, dataDirectory: stri
     return;
   }
   const path = join(dataDirectory, 'owner-key');
-  await rm(path, { force: true });
-  await writeFile(path, `${key}\n`, { mode: 0o600, flag: 'wx', flush: true });
+  await writeSecret(path, key);
   log.warn({ path, try: curlLine(url, `$(cat ${shellQuote(path)})`) }, 'your API key is in a file');
 }

@@ -2,6 +2,7 @@ import { Argument, type Command, InvalidArgumentError } from 'commander';
 
 const loadKeys = () => import('./keys.js');
 const loadOrgs = () => import('./orgs.js');
+const loadUsers = () => import('./users.js');
 const loadOperate = () => import('./operate.js');
 
 const asList = (text: string) => (text.trim() === '' ? [] : text.split(',').map((item) => item.trim()));
@@ -92,8 +93,42 @@ function addOrgCommands(orgs: Command): void {
     .action(async (id: string, options: object) => (await loadOrgs()).ledger(id, options));
 }
 
+function addUserCommands(users: Command): void {
+  users
+    .command('setup-link')
+    .description('print a link at which the first operator makes their account')
+    .action(async () => (await loadUsers()).setUpLink());
+  users
+    .command('invite <email>')
+    .description('print a link at which someone joins')
+    .option('--org <id>', "their organisation (default: the owner's)")
+    .option('--role <role>', 'member, admin or operator (default: member)')
+    .action(async (email: string, options: object) => (await loadUsers()).invite(email, options));
+  users
+    .command('reset-password <email>')
+    .description('print a link at which someone chooses a new password')
+    .action(async (email: string) => (await loadUsers()).resetPassword(email));
+  users
+    .command('list')
+    .description("list an organisation's members")
+    .option('--org <id>', "the organisation (default: the owner's)")
+    .option('--json', 'print every field')
+    .action(async (options: object) => (await loadUsers()).list(options));
+  users
+    .command('update <email>')
+    .description("change someone's role or limits")
+    .option('--role <role>', 'member, admin or operator')
+    .option('--limits <json>', 'as for a key', asJson)
+    .action(async (email: string, options: object) => (await loadUsers()).update(email, options));
+  users
+    .command('remove <email>')
+    .description("delete someone's account, and revoke their keys")
+    .action(async (email: string) => (await loadUsers()).remove(email));
+}
+
 export function addManagementCommands(program: Command): void {
   addKeyCommands(program.command('keys').description('manage API keys'));
+  addUserCommands(program.command('users').description('manage the people who sign in to the dashboard'));
   addOrgCommands(program.command('orgs').description('manage organisations and their funds'));
   program
     .command('usage')

@@ -19,14 +19,14 @@ export async function usage({
   const query = { ...parseOptions(usageQuery, options), organisation: org };
   const report = await manage((manager) => getUsage(manager, query));
   const columns = ['day', 'organisation_name', 'key_name', 'model', 'requests', 'audio_seconds', 'cost'] as const;
-  if (csv) await writeOutput(STANDARD_STREAM, usageAsCsv(report));
+  if (csv) for await (const lines of usageAsCsv(report)) await writeOutput(STANDARD_STREAM, lines);
   else printRecords(report.data, columns, json);
 }
 
 export async function audit({ org, json, ...options }: { org?: string; json?: boolean }): Promise<void> {
   const query = { ...parseOptions(numberedPageQuery, options), organisation: org };
   const { data } = await manage((manager) => listAuditLog(manager, query));
-  printRecords(data, ['number', 'created_at', 'actor', 'action', 'subject'], json);
+  printRecords(data, ['number', 'created_at', 'actor', 'action', 'subject', 'actor_name'], json);
 }
 
 export async function maintenance(state: 'on' | 'off' | undefined, options: object): Promise<void> {

@@ -4,13 +4,13 @@ import {
   describeSkipped,
   describeTranscript,
   splitTerms,
-  TEXT_FORMATS,
   TRANSCRIPT_FORMATS,
   type TranscriptFormat,
 } from '../adapters/native/transcript.js';
 import { quote } from '../errors.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { wishesOf } from '../transcription/listener.js';
+import { TEXT_FORMATS } from '../transcription/text-formats.js';
 import { transcribe } from '../transcription/transcribe.js';
 import { FEATURES } from '../transcription/types.js';
 import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';

@@ -7,6 +7,7 @@ import { StoredFiles } from '../store/files.js';
 import type { Store } from '../store/store.js';
 import { type Clock, DAY_MS, MINUTE_MS, timestamp } from '../time.js';
 import { type Retention, retentionOf } from './retention.js';
+import { fold } from './search.js';
 
 export interface Generation {
   requestId: string;
@@ -120,6 +121,7 @@ export class Archive {
             organisation_id: organisationId,
             key_id: keyId,
             request_id: requestId,
+            folded_text: fold(described.text),
             ticks: secondsToTicks(seconds),
             bytes,
             created_at: timestamp(),

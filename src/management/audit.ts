@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { type NumberedPageQuery, pageOf } from '../store/paging.js';
+import { type NumberedPageQuery, readPage } from '../store/paging.js';
 import { type Manager, reportedOrganisation } from './manager.js';
 
 export const auditEntrySchema = z.object({
   number: z.int(),
   organisation_id: z.string().nullable(),
-  actor: z.string().describe("A key's id, `cli` or `service`"),
+  actor: z.string().describe('The id of a key or a person, `cli` or `service`'),
+  actor_name: z.string().nullable().describe("The key's name or the person's email, at the time"),
   action: z.string(),
   subject: z.string(),
   details: z.record(z.string(), z.unknown()),
@@ -13,16 +14,13 @@ export const auditEntrySchema = z.object({
 });
 
 export async function listAuditLog(manager: Manager, asked: NumberedPageQuery & { organisation?: string }) {
-  const { limit, before } = asked;
-  const organisation = await reportedOrganisation(manager, asked.organisation);
-  let query = manager.store
+  const organisation_id = await reportedOrganisation(manager, asked.organisation);
+  const entries = manager.store
     .selectFrom('audit_log')
     .selectAll()
-    .orderBy('number', 'desc')
-    .limit(limit + 1);
-  if (organisation !== undefined) query = query.where('organisation_id', '=', organisation);
-  if (before !== undefined) query = query.where('number', '<', before);
-  const rows = await query.execute();
-  const entries = rows.map((row) => ({ ...row, details: JSON.parse(row.details) as Record<string, unknown> }));
-  return pageOf(entries, limit, 'number');
+    .where((row) => row.and({ organisation_id }));
+  return readPage(entries, 'number', asked, (row) => ({
+    ...row,
+    details: JSON.parse(row.details) as Record<string, unknown>,
+  }));
 }

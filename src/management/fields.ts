@@ -11,6 +11,14 @@ export const nameSchema = z
   .max(200)
   .refine((name) => !/\p{Cc}/u.test(name), 'Expected one line of text.');
 
+/** As a browser's field for an email takes it, so that ada@localhost will do. Case makes no difference. */
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254, { abort: true })
+  .regex(z.regexes.html5Email, 'Expected an email address, such as ada@example.com.');
+
 export const allowlistSchema = z
   .array(z.string().trim().refine(parseRange, 'Expected an IPv4 or IPv6 address, or a range such as 10.0.0.0/8.'))
   .max(500)

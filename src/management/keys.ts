@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { requireScope } from '../accounts/caller.js';
-import { DEFAULT_SCOPES, generateKey, hashKey, type Scope, SCOPES } from '../accounts/keys.js';
+import { isPerson, requireScope } from '../accounts/caller.js';
+import { DEFAULT_SCOPES, generateKey, grants, hashKey, type Scope, SCOPES } from '../accounts/keys.js';
 import { type LimitOverrides, limitsSchema } from '../accounts/limits.js';
 import { ServiceError } from '../errors.js';
 import { newId } from '../ids.js';
-import { type PageQuery, pageOf } from '../store/paging.js';
+import { type PageQuery, readPage } from '../store/paging.js';
 import type { Schema } from '../store/schema.js';
-import { dayOf, timestamp } from '../time.js';
+import { timestamp } from '../time.js';
 import { allowlistSchema, nameSchema, requireKnownModels, toJson } from './fields.js';
-import { atomically, findOrganisation, isOperator, type Manager, notFound, record } from './manager.js';
+import { type Actor, atomically, findOrganisation, type Manager, notFound, reaches, record } from './manager.js';
+import { inheritedLimits, requireRoomForKey } from './room.js';
 
 export const keyChangesSchema = z
   .strictObject({
@@ -31,6 +32,8 @@ type KeyChanges = z.output<typeof keyChangesSchema>;
 export const keySchema = z.object({
   id: z.string(),
   organisation_id: z.string(),
+  user_id: z.string().nullable().describe('The person whose key it is. It can never do more than they may.'),
+  user_email: z.string().nullable(),
   name: z.string(),
   hint: z.string().describe("The key's last four characters"),
   state: z.enum(['active', 'expired', 'revoked']),
@@ -45,12 +48,15 @@ export const keySchema = z.object({
 export const issuedKeySchema = keySchema.extend({ key: z.string().describe('Shown only this once') });
 export type Key = z.infer<typeof keySchema>;
 
-function describe(row: Schema['api_keys']): Key {
-  const { id, organisation_id, name, hint, created_at, expires_at, revoked_at, last_used_at } = row;
+function describe(row: Schema['api_keys'] & { user_email: string | null }): Key {
+  const { id, organisation_id, user_id, user_email, name, hint, created_at, expires_at, revoked_at, last_used_at } =
+    row;
   const hasExpired = expires_at !== null && expires_at <= timestamp();
   return {
     id,
     organisation_id,
+    user_id,
+    user_email,
     name,
     hint,
     state: revoked_at ? 'revoked' : hasExpired ? 'expired' : 'active',
@@ -64,61 +70,56 @@ function describe(row: Schema['api_keys']): Key {
   };
 }
 
+/** Nobody gives or touches a key that outranks them. An admin may give any scope for speech. */
+function requireRightToScopes(actor: Actor, scopes: Scope[]): void {
+  for (const rank of ['operator', 'admin'] as const) if (scopes.includes(rank)) requireScope(actor, rank);
+}
+
 function checkChanges({ actor, settings }: Manager, { scopes, limits, expires_at }: KeyChanges): void {
-  if (limits ?? scopes?.includes('operator')) requireScope(actor, 'operator');
+  if (limits) requireScope(actor, 'operator');
+  requireRightToScopes(actor, scopes ?? []);
   requireKnownModels(limits ?? {}, settings);
   if (expires_at && expires_at <= timestamp()) {
     throw new ServiceError('validation_error', 'expires_at is in the past. To stop a key now, revoke it.');
   }
 }
 
-export async function getKey({ store, actor }: Manager, id: string): Promise<Key> {
+const isMember = (actor: Actor) => isPerson(actor) && !grants(actor.scopes, 'admin');
+
+/** A member manages their own keys, and an admin the organisation's. */
+function keysOpenTo({ store, actor }: Manager) {
+  const keys = store
+    .selectFrom('api_keys')
+    .selectAll()
+    .select((key) => key.selectFrom('users').select('email').whereRef('users.id', '=', 'user_id').as('user_email'));
+  if (isMember(actor)) return keys.where('user_id', '=', actor.keyId);
   requireScope(actor, 'admin');
-  const row = await store.selectFrom('api_keys').selectAll().where('id', '=', id).executeTakeFirst();
-  if (!row || !(isOperator(actor) || row.organisation_id === actor.organisationId)) throw notFound('key');
+  return keys;
+}
+
+async function requireOrganisation(manager: Manager, id: string): Promise<void> {
+  if (!isMember(manager.actor) || id !== manager.actor.organisationId) await findOrganisation(manager, id);
+}
+
+export async function getKey(manager: Manager, id: string): Promise<Key> {
+  const row = await keysOpenTo(manager).where('id', '=', id).executeTakeFirst();
+  if (!row || !reaches(manager.actor, row.organisation_id)) throw notFound('key');
   return describe(row);
 }
 
-export async function listKeys(manager: Manager, organisationId: string, { limit, before }: PageQuery) {
-  await findOrganisation(manager, organisationId);
-  let query = manager.store.selectFrom('api_keys').selectAll().where('organisation_id', '=', organisationId);
-  if (before !== undefined) query = query.where('id', '<', before);
-  const rows = await query
-    .orderBy('id', 'desc')
-    .limit(limit + 1)
-    .execute();
-  return pageOf(rows.map(describe), limit, 'id');
+export async function listKeys(manager: Manager, organisationId: string, page: PageQuery) {
+  await requireOrganisation(manager, organisationId);
+  return readPage(keysOpenTo(manager).where('organisation_id', '=', organisationId), 'id', page, describe);
 }
 
-/** Limits are per key, so an admin who could make keys without end, or swap spent ones for new, would have none. */
-async function requireRoomForKey({ store, settings, actor }: Manager, organisationId: string): Promise<void> {
-  if (isOperator(actor)) return;
-  const usedToday = store
-    .selectFrom('daily_usage')
-    .select('key_id as id')
-    .where((row) => row.and({ organisation_id: organisationId, day: dayOf(Date.now()) }));
-  const keys = await store
-    .selectFrom('api_keys')
-    .select('id')
-    .where('organisation_id', '=', organisationId)
-    .union(usedToday)
-    .execute();
-  if (keys.length < settings.maxKeys) return;
-  throw new ServiceError(
-    'conflict',
-    `An organisation may have ${settings.maxKeys} keys. Delete one first; one used today counts until midnight UTC.`,
-  );
-}
-
-/** An admin's own limits pass to the keys that it makes, or it could shed them by making one. */
-async function inheritedLimits(manager: Manager): Promise<LimitOverrides> {
-  return isOperator(manager.actor) ? {} : (await getKey(manager, manager.actor.keyId)).limits;
-}
+/** A key is its maker's, unless an operator makes it for a customer, whose work must not stop when that person leaves. */
+const ownerOf = (actor: Actor, organisationId: string, scopes: readonly Scope[]) =>
+  organisationId === actor.organisationId || scopes.includes('operator') ? actor.userId : undefined;
 
 /** The result holds the key itself, which is never stored and cannot be shown again. */
 export function createKey(outer: Manager, organisationId: string, fields: z.output<typeof newKeySchema>) {
   return atomically(outer, async (manager): Promise<z.infer<typeof issuedKeySchema>> => {
-    await findOrganisation(manager, organisationId);
+    await requireOrganisation(manager, organisationId);
     checkChanges(manager, fields);
     await requireRoomForKey(manager, organisationId);
     const {
@@ -135,6 +136,7 @@ export function createKey(outer: Manager, organisationId: string, fields: z.outp
       .values({
         id,
         organisation_id: organisationId,
+        user_id: ownerOf(manager.actor, organisationId, scopes),
         name,
         hash: hashKey(key),
         hint: key.slice(-4),
@@ -155,10 +157,9 @@ export function createKey(outer: Manager, organisationId: string, fields: z.outp
   });
 }
 
-/** An operator's key is out of an admin's reach, even in the admin's own organisation. */
 async function keyToChange(manager: Manager, id: string): Promise<Key> {
   const key = await getKey(manager, id);
-  if (key.scopes.includes('operator')) requireScope(manager.actor, 'operator');
+  requireRightToScopes(manager.actor, key.scopes);
   return key;
 }
 
@@ -185,6 +186,23 @@ export function revokeKey(outer: Manager, id: string): Promise<Key> {
     await record(manager, { organisationId: key.organisation_id, action: 'key.revoke', subject: id });
     return getKey(manager, id);
   });
+}
+
+/** Cuts a person's keys down to `allowed`, and revokes those that are left with nothing. */
+export async function confineKeysOf(manager: Manager, userId: string, allowed: readonly Scope[]): Promise<void> {
+  const { store } = manager;
+  const keys = store.selectFrom('api_keys').selectAll().where('user_id', '=', userId).where('revoked_at', 'is', null);
+  for (const { id, organisation_id: organisationId, ...key } of await keys.execute()) {
+    const had = JSON.parse(key.scopes) as Scope[];
+    const scopes = had.filter((scope) => allowed.includes(scope));
+    if (scopes.length === had.length) continue;
+    const [action, change] =
+      scopes.length > 0
+        ? ['key.update', { scopes: JSON.stringify(scopes) }]
+        : ['key.revoke', { revoked_at: timestamp() }];
+    await store.updateTable('api_keys').set(change).where('id', '=', id).execute();
+    await record(manager, { organisationId, action, subject: id, details: { scopes } });
+  }
 }
 
 /** Its charges, usage and History stay, under its id. */

@@ -1,14 +1,17 @@
 import { requireScope } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
+import { nameOf } from '../accounts/ownership.js';
 import { ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
 import { timestamp } from '../time.js';
 
-/** Who asks: a key, or whoever can run the command line on the data folder. */
+/** Who asks: a key, a signed-in person, or whoever can run the command line on the data folder. */
 export interface Actor {
   /** Its name in the audit log. */
   keyId: string;
+  /** The person who is signed in, or whose key this is. */
+  userId?: string;
   organisationId: string;
   scopes: readonly Scope[];
 }
@@ -29,13 +32,16 @@ export interface Change {
 
 export const isOperator = (actor: Actor): boolean => actor.scopes.includes('operator');
 
+export const reaches = (actor: Actor, organisationId: string): boolean =>
+  isOperator(actor) || organisationId === actor.organisationId;
+
 export const notFound = (what: string) => new ServiceError('not_found', `There is no such ${what}.`);
 
 /** To an admin, another organisation looks like one that does not exist. */
 export async function findOrganisation({ store, actor }: Manager, id: string) {
   requireScope(actor, 'admin');
   const row = await store.selectFrom('organisations').selectAll().where('id', '=', id).executeTakeFirst();
-  if (!row || !(isOperator(actor) || id === actor.organisationId)) throw notFound('organisation');
+  if (!row || !reaches(actor, id)) throw notFound('organisation');
   return row;
 }
 
@@ -65,6 +71,7 @@ export async function record({ store, actor }: Manager, change: Change): Promise
       number: revision,
       organisation_id: change.organisationId,
       actor: actor.keyId,
+      actor_name: nameOf(store, actor.keyId),
       action: change.action,
       subject: change.subject,
       details: JSON.stringify(change.details ?? {}),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { requireScope } from '../accounts/caller.js';
+import { nameOf } from '../accounts/ownership.js';
 import { credit, type Entry } from '../billing/ledger.js';
 import {
   formatMoney,
@@ -10,7 +11,7 @@ import {
   TICKS_PER_SECOND,
 } from '../billing/units.js';
 import { Catalogue } from '../models/catalogue.js';
-import { type NumberedPageQuery, pageOf } from '../store/paging.js';
+import { type NumberedPageQuery, readPage } from '../store/paging.js';
 import { monthOf, timestamp } from '../time.js';
 import { moneySchema, nameSchema } from './fields.js';
 import { atomically, findOrganisation, type Manager, record } from './manager.js';
@@ -30,6 +31,7 @@ export const entrySchema = z.object({
   kind: z.enum(['charge', 'top_up']),
   reference: z.string().describe("A charge's request id"),
   key_id: z.string().nullable(),
+  key_name: z.string().nullable().describe("The key's name or the person's email"),
   model: z.string().nullable(),
   audio_seconds: z.number(),
   allowance_seconds: z.number().describe('The part of the audio that the one-time allowance covered'),
@@ -49,13 +51,14 @@ export const balanceSchema = z.object({
   open_reservations: z.int(),
 });
 
-function describe(entry: Entry): z.infer<typeof entrySchema> {
-  const { number, kind, reference, key_id, model, created_at } = entry;
+function describe(entry: Entry & { key_name?: string | null }): z.infer<typeof entrySchema> {
+  const { number, kind, reference, key_id, key_name = null, model, created_at } = entry;
   return {
     number,
     kind,
     reference,
     key_id,
+    key_name,
     model,
     audio_seconds: entry.ticks / TICKS_PER_SECOND,
     allowance_seconds: entry.allowance_ticks / TICKS_PER_SECOND,
@@ -76,15 +79,14 @@ export function topUp(outer: Manager, organisationId: string, { amount, referenc
   });
 }
 
-export async function listLedger(manager: Manager, organisationId: string, { limit, before }: NumberedPageQuery) {
+export async function listLedger(manager: Manager, organisationId: string, page: NumberedPageQuery) {
   await findOrganisation(manager, organisationId);
-  let query = manager.store.selectFrom('ledger').selectAll().where('organisation_id', '=', organisationId);
-  if (before !== undefined) query = query.where('number', '<', before);
-  const rows = await query
-    .orderBy('number', 'desc')
-    .limit(limit + 1)
-    .execute();
-  return pageOf(rows.map(describe), limit, 'number');
+  const entries = manager.store
+    .selectFrom('ledger')
+    .selectAll()
+    .select((row) => nameOf(manager.store, row.ref('ledger.key_id')).as('key_name'))
+    .where('organisation_id', '=', organisationId);
+  return readPage(entries, 'number', page, describe);
 }
 
 /** Any key may read its own organisation's. */

@@ -5,7 +5,7 @@ import { openAccount } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
 import { retentionOf, retentionSchema } from '../history/retention.js';
 import { newId } from '../ids.js';
-import { type PageQuery, pageOf } from '../store/paging.js';
+import { type PageQuery, readPage } from '../store/paging.js';
 import type { Schema } from '../store/schema.js';
 import { timestamp } from '../time.js';
 import { allowlistSchema, nameSchema, requireKnownModels, toJson } from './fields.js';
@@ -20,7 +20,13 @@ export const organisationChangesSchema = z
     allowlist: allowlistSchema,
     limits: limitsSchema.describe("Operators only. Replaces the limits that the organisation's keys inherit."),
     history_days: z.int().min(0).max(36_500).nullable().describe('0 turns History off, and null follows the settings'),
-    history_max_bytes: z.int().min(0).nullable().describe('null follows the settings'),
+    history_max_bytes: z
+      .int()
+      .min(0)
+      .nullable()
+      .describe(
+        "An operator's null follows the settings. An admin may go up to what the operator gave, which null means.",
+      ),
   })
   .partial();
 export const newOrganisationSchema = organisationChangesSchema.required({ name: true });
@@ -47,18 +53,14 @@ export async function getOrganisation(manager: Manager, id: string): Promise<Org
   return describe(manager, await findOrganisation(manager, id));
 }
 
-export async function listOrganisations(manager: Manager, { limit, before }: PageQuery) {
+export async function listOrganisations(manager: Manager, page: PageQuery) {
   const { store, actor } = manager;
   requireScope(actor, 'admin');
-  let query = store
+  const organisations = store
     .selectFrom('organisations')
     .selectAll()
-    .orderBy('id', 'desc')
-    .limit(limit + 1);
-  if (!isOperator(actor)) query = query.where('id', '=', actor.organisationId);
-  if (before !== undefined) query = query.where('id', '<', before);
-  const organisations = (await query.execute()).map((row) => describe(manager, row));
-  return pageOf(organisations, limit, 'id');
+    .$if(!isOperator(actor), (all) => all.where('id', '=', actor.organisationId));
+  return readPage(organisations, 'id', page, (row) => describe(manager, row));
 }
 
 export async function createOrganisation(
@@ -78,6 +80,7 @@ export async function createOrganisation(
         billing,
         allowlist: JSON.stringify(allowlist),
         limits: JSON.stringify(limits),
+        history_granted_bytes: fields.history_max_bytes,
         history_used_bytes: 0,
         created_at: timestamp(),
       })
@@ -88,23 +91,34 @@ export async function createOrganisation(
   });
 }
 
-/** An organisation's allowlist binds its operator keys too, so with it an admin could lock the operator out. */
+/** An organisation's allowlist binds its operators and their keys too, so with it an admin could lock the operator out. */
 async function requireRightToAllowlist({ store, actor }: Manager, id: string): Promise<void> {
   if (isOperator(actor)) return;
-  const operatorKey = await store
+  const operator = await store
     .selectFrom('api_keys')
     .select('id')
     .where('organisation_id', '=', id)
     .where('revoked_at', 'is', null)
     .where('scopes', 'like', '%"operator"%')
+    .union(store.selectFrom('users').select('id').where('organisation_id', '=', id).where('role', '=', 'operator'))
     .executeTakeFirst();
-  if (!operatorKey) return;
-  throw new ServiceError('forbidden', 'This organisation has an operator key, so only an operator sets its allowlist.');
+  if (!operator) return;
+  throw new ServiceError('forbidden', 'This organisation has an operator, so only an operator sets its allowlist.');
+}
+
+/** The disk is the operator's, so an admin chooses only within what the operator, or else the settings, gave. */
+function historyCap({ actor, settings }: Manager, organisation: Schema['organisations'], wanted?: number | null) {
+  if (wanted === undefined) return {};
+  if (isOperator(actor)) return { history_max_bytes: wanted, history_granted_bytes: wanted };
+  const granted = organisation.history_granted_bytes;
+  const most = granted ?? settings.history.maxBytes;
+  if (wanted === null || wanted <= most) return { history_max_bytes: wanted ?? granted };
+  throw new ServiceError('forbidden', `Only an operator may raise history_max_bytes above ${most}.`);
 }
 
 export function updateOrganisation(outer: Manager, id: string, changes: z.output<typeof organisationChangesSchema>) {
   return atomically(outer, async (manager) => {
-    const { name } = await findOrganisation(manager, id);
+    const organisation = await findOrganisation(manager, id);
     if (changes.billing ?? changes.limits) requireScope(manager.actor, 'operator');
     if (changes.allowlist) await requireRightToAllowlist(manager, id);
     requireKnownModels(changes.limits ?? {}, manager.settings);
@@ -112,7 +126,8 @@ export function updateOrganisation(outer: Manager, id: string, changes: z.output
       .updateTable('organisations')
       .set({
         ...changes,
-        name: changes.name ?? name,
+        ...historyCap(manager, organisation, changes.history_max_bytes),
+        name: changes.name ?? organisation.name,
         allowlist: toJson(changes.allowlist),
         limits: toJson(changes.limits),
       })

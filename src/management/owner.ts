@@ -3,7 +3,9 @@ import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
 import { timestamp } from '../time.js';
 import { createKey } from './keys.js';
+import { createLink } from './links.js';
 import { atomically, type Manager } from './manager.js';
+import { countOperators } from './members.js';
 import { createOrganisation } from './organisations.js';
 
 export const OWNER_ORGANISATION = 'org_owner';
@@ -36,6 +38,15 @@ export async function manageAsOwner(store: Store, settings: Settings, name: 'cli
     createOrganisation(manager, { name: 'Owner', billing: 'metered', limits: OUT_OF_REACH }, OWNER_ORGANISATION),
   );
   return owner;
+}
+
+/** The address at which the first operator makes their account, or nothing if there is an operator. */
+export function issueSetUpLink(owner: Manager, site: string): Promise<string | undefined> {
+  return atomically(owner, async ({ store }) => {
+    if ((await countOperators(store)) > 0) return undefined;
+    return (await createLink(store, site, { kind: 'setup', organisation_id: OWNER_ORGANISATION, role: 'operator' }))
+      .url;
+  });
 }
 
 export function issueOwnerKeyOnce(owner: Manager, deliver: (key: string) => Promise<void>): Promise<void> {

@@ -1,23 +1,37 @@
 import type { Caller } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
+import { hashToken } from '../accounts/tokens.js';
 import { clientAddress } from '../addresses.js';
 import type { Arrival } from '../admission/admission.js';
 import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';
+import type { Settings } from '../settings.js';
+import { readToken, requireOwnPage } from './browser.js';
 import type { Context, Services } from './context.js';
 import { reportLimits } from './limit-headers.js';
 
-export function arrivalOf(ctx: Context, { runtime }: Services, scope?: Scope): Arrival {
+export const addressOf = (ctx: Context, { trustedProxies }: Settings) =>
+  clientAddress(ctx.socket.remoteAddress, ctx.get('X-Forwarded-For'), trustedProxies);
+
+/** A key or, where none is shown, a session. */
+function credentialOf(ctx: Context, settings: Settings): Arrival['key'] {
   const key = ctx.state.dialect?.findKey?.(ctx) ?? /^Bearer +(\S+)$/i.exec(ctx.get('Authorization'))?.[1];
-  if (key === undefined) {
+  if (key !== undefined) return key;
+  const token = readToken(ctx, settings, 'session');
+  if (token === undefined) {
     throw new ServiceError('unauthorized', 'Send your API key in the header "Authorization: Bearer <key>".');
   }
-  const { socket, state } = ctx;
+  requireOwnPage(ctx, settings);
+  return { keyHash: hashToken(token) };
+}
+
+export function arrivalOf(ctx: Context, { runtime }: Services, scope?: Scope): Arrival {
+  const { state } = ctx;
   return {
     requestId: state.requestId,
-    key,
+    key: credentialOf(ctx, runtime.settings),
     scope,
-    address: () => clientAddress(socket.remoteAddress, ctx.get('X-Forwarded-For'), runtime.settings.trustedProxies),
+    address: () => addressOf(ctx, runtime.settings),
     onIdentified: (caller, pass) => Object.assign(state, { caller, pass }),
   };
 }

@@ -5,6 +5,7 @@ import type { Caller } from '../accounts/caller.js';
 import type { Admission } from '../admission/admission.js';
 import type { Pass } from '../admission/limiter.js';
 import type { Archive } from '../history/archive.js';
+import type { Downloads } from '../runtime/downloads.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { Store } from '../store/store.js';
 import type { Connections } from './connections.js';
@@ -19,6 +20,7 @@ export interface Services {
   authenticator: Authenticator;
   store: Store;
   archive: Archive;
+  downloads: Downloads;
   connections: Connections;
   log: Logger;
   health: Health;

@@ -8,33 +8,35 @@ import { Delivery, inWrites } from './delivery.js';
 import { reportLimits } from './limit-headers.js';
 import { limitIdleReading } from './replies.js';
 
+export type EncodedFile = Awaited<ReturnType<typeof encodeFile>>;
+
+export function keepInHistory(
+  ctx: Context,
+  { caller: { keyId, organisationId } }: Ticket,
+  { archive }: Services,
+  { text, model, voice }: Speech,
+  format: OutputFormat,
+  { bytes: audio, seconds }: EncodedFile,
+): void {
+  archive.add({ requestId: ctx.state.requestId, keyId, organisationId, text, model, voice, format, seconds, audio });
+}
+
 /** Makes the whole file, charges for it, hands it to History, and sets it as the body. Gives its length in seconds. */
 export async function sendSpeechFile(
   ctx: Context,
   ticket: Ticket,
-  { archive, runtime }: Services,
+  services: Services,
   speech: Speech,
   format: OutputFormat,
   sound: Sound = {},
+  isKept = true,
 ): Promise<number> {
-  const { signal, caller, bill } = ticket;
+  const { signal, bill } = ticket;
   const { bytes, seconds } = await encodeFile(speech, format, { ...sound, signal });
   signal.throwIfAborted();
   await bill.settle(seconds);
-  const { text, model, voice } = speech;
-  const { keyId, organisationId } = caller;
-  archive.add({
-    requestId: ctx.state.requestId,
-    keyId,
-    organisationId,
-    text,
-    model,
-    voice,
-    format,
-    seconds,
-    audio: bytes,
-  });
-  limitIdleReading(ctx, seconds, runtime.settings);
+  if (isKept) keepInHistory(ctx, ticket, services, speech, format, { bytes, seconds });
+  limitIdleReading(ctx, seconds, services.runtime.settings);
   ctx.body = bytes;
   return seconds;
 }

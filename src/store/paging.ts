@@ -1,3 +1,4 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { z } from 'zod';
 
 /** Lists run from newest to oldest. A page starts from a row, not an offset, so that a late one is as quick as the first. */
@@ -18,6 +19,19 @@ export interface Page<T> {
   object: 'list';
   data: T[];
   next: string | null;
+}
+
+/** Reads one page of a query's rows, in falling order of the column `cursor`. */
+export async function readPage<Tables, From extends keyof Tables, Row, Item>(
+  rows: SelectQueryBuilder<Tables, From, Row>,
+  cursor: keyof Row & keyof Item & string,
+  { limit, before }: PageQuery | NumberedPageQuery,
+  describe: (row: Row) => Item,
+): Promise<Page<Item>> {
+  const column = sql.ref(cursor);
+  const earlier = before === undefined ? rows : rows.where(column, '<', before);
+  const page = earlier.orderBy(column, 'desc').limit(limit + 1);
+  return pageOf((await page.execute()).map(describe), limit, cursor);
 }
 
 /** `rows` are up to one more than `limit`, which shows whether another page follows. */

@@ -13,12 +13,16 @@ export interface Schema {
     /** Null follows the settings. */
     history_days: number | null;
     history_max_bytes: number | null;
+    /** The most that its admins may choose. Null follows the settings. */
+    history_granted_bytes: number | null;
     history_used_bytes: number;
     created_at: string;
   };
   api_keys: {
     id: string;
     organisation_id: string;
+    /** The person whose key it is, also once they have been removed. */
+    user_id: string | null;
     name: string;
     /** The SHA-256 of the key, in hex. */
     hash: string;
@@ -32,6 +36,38 @@ export interface Schema {
     revoked_at: string | null;
     last_used_at: string | null;
   };
+  /** People who sign in. Where another table has a `key_id`, that may be the id of one of these. */
+  users: {
+    id: string;
+    organisation_id: string;
+    /** In lower case. */
+    email: string;
+    name: string;
+    role: 'member' | 'admin' | 'operator';
+    limits: string;
+    password_hash: string;
+    created_at: string;
+    last_signed_in_at: string | null;
+  };
+  sessions: { hash: string; user_id: string; expires_at: string };
+  /** Where a person has signed in before. */
+  known_browsers: { hash: string; user_id: string; expires_at: string };
+  /** Set-up, invite and reset links that have not been used. */
+  links: {
+    id: string;
+    hash: string;
+    kind: 'setup' | 'invite' | 'reset';
+    organisation_id: string;
+    /** Who sent the invite, or whose password is reset. */
+    user_id: string | null;
+    email: string | null;
+    role: Schema['users']['role'];
+    limits: string;
+    created_at: string;
+    expires_at: string;
+  };
+  /** The counts that throttle signing in. */
+  attempts: { name: string; count: number; expires_at: string };
   /** What an organisation has left: the sum of its ledger, kept so that no request has to add that up. */
   accounts: {
     organisation_id: string;
@@ -105,6 +141,8 @@ export interface Schema {
     model: string;
     voice: string;
     text: string;
+    /** What a search looks through: see history/search.ts. */
+    folded_text: string;
     format: string;
     ticks: number;
     bytes: number;
@@ -135,6 +173,7 @@ export interface Schema {
     /** Null for a change to the whole service. */
     organisation_id: string | null;
     actor: string;
+    actor_name: string | null;
     action: string;
     subject: string;
     details: string;

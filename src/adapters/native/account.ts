@@ -1,20 +1,40 @@
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { SCOPES } from '../../accounts/keys.js';
 import { limitsSchema } from '../../accounts/limits.js';
 import { balanceSchema, getBalance } from '../../management/money.js';
-import { getOwnUsage, getUsage, type Usage, usageAsCsv, usageQuery, usageSchema } from '../../management/usage.js';
+import { chargeSchema, getCharge } from '../../management/requests.js';
+import {
+  getOwnUsage,
+  getUsage,
+  type Usage,
+  usageAsCsv,
+  usageAsJson,
+  usageQuery,
+  usageSchema,
+} from '../../management/usage.js';
 import type { Context } from '../../server/context.js';
 import { managementRoute } from '../route.js';
+
+export const accountSchema = balanceSchema.extend({
+  key_id: z.string().describe('The id of the key, or of the person who is signed in'),
+  scopes: z.array(z.enum(SCOPES)),
+  limits: limitsSchema,
+});
 
 const reportQuery = usageQuery.extend({ format: z.enum(['json', 'csv']).default('json') });
 const report = { method: 'GET', reply: usageSchema, media: ['text/csv'] } as const;
 
-function inFormat(ctx: Context, usage: Usage, format: 'json' | 'csv'): Usage | undefined {
-  if (format === 'json') return usage;
-  ctx.attachment(`usage-${usage.from}-${usage.to}.csv`);
+async function* asSpreadsheet(usage: Usage) {
   // Without the mark, Excel reads names in a legacy code page.
-  ctx.body = `\ufeff${usageAsCsv(usage)}`;
-  return undefined;
+  yield '\ufeff';
+  yield* usageAsCsv(usage);
+}
+
+function sendReport(ctx: Context, usage: Usage, format: 'json' | 'csv'): void {
+  if (format === 'csv') ctx.attachment(`usage-${usage.from}-${usage.to}.csv`);
+  ctx.type = format;
+  ctx.body = Readable.from(format === 'csv' ? asSpreadsheet(usage) : usageAsJson(usage));
 }
 
 export const accountRoutes = [
@@ -24,7 +44,7 @@ export const accountRoutes = [
       summary: "The caller's balance, allowances, scopes and limits",
       method: 'GET',
       path: '/v1/account',
-      reply: balanceSchema.extend({ key_id: z.string(), scopes: z.array(z.enum(SCOPES)), limits: limitsSchema }),
+      reply: accountSchema,
     },
     async ({ manager, caller, services }) => ({
       ...(await getBalance(manager, caller.organisationId, services.runtime.catalogue)),
@@ -37,11 +57,13 @@ export const accountRoutes = [
     {
       ...report,
       id: 'getOwnUsage',
-      summary: "The key's usage, or its organisation's for an admin",
+      summary: "The caller's usage, or the organisation's for an admin",
       path: '/v1/usage',
       query: reportQuery,
     },
-    async ({ ctx, manager, query }) => inFormat(ctx, await getOwnUsage(manager, query), query.format),
+    async ({ ctx, manager, query }) => {
+      sendReport(ctx, await getOwnUsage(manager, query), query.format);
+    },
   ),
   managementRoute(
     {
@@ -52,6 +74,22 @@ export const accountRoutes = [
       scope: 'admin',
       query: reportQuery.extend({ organisation: z.string().optional() }),
     },
-    async ({ ctx, manager, query }) => inFormat(ctx, await getUsage(manager, query), query.format),
+    async ({ ctx, manager, query }) => {
+      sendReport(ctx, await getUsage(manager, query), query.format);
+    },
+  ),
+  managementRoute(
+    {
+      id: 'getRequest',
+      summary: 'What a request cost, by its X-Request-Id',
+      method: 'GET',
+      path: '/v1/requests/:id',
+      reply: chargeSchema,
+    },
+    async ({ manager, services, id }) => {
+      // History is stored after the reply, and its caller may ask at once.
+      await services.archive.drain();
+      return getCharge(manager, id);
+    },
   ),
 ];

@@ -5,18 +5,8 @@ import { getMaintenance, maintenanceSchema, setMaintenance } from '../../managem
 import * as money from '../../management/money.js';
 import * as organisations from '../../management/organisations.js';
 import { numberedPageQuery, pageQuery, pageSchema } from '../../store/paging.js';
-import { type Contract, managementRoute as route } from '../route.js';
-
-const forScope =
-  (scope: 'admin' | 'operator') => (id: string, method: Contract['method'], path: string, summary: string) => ({
-    id,
-    method,
-    path: `/v1/admin${path}`,
-    summary,
-    scope,
-  });
-const admin = forScope('admin');
-const operator = forScope('operator');
+import { managementRoute as route } from '../route.js';
+import { admin, member, operator } from './admin-contracts.js';
 
 const { organisationSchema, newOrganisationSchema, organisationChangesSchema } = organisations;
 const { keySchema, newKeySchema, keyChangesSchema, issuedKeySchema } = keys;
@@ -75,7 +65,7 @@ export const adminRoutes = [
 
   route(
     {
-      ...admin('listKeys', 'GET', '/organisations/:id/keys', 'List its keys'),
+      ...member('listKeys', 'GET', '/organisations/:id/keys', 'List its keys'),
       query: pageQuery,
       reply: pageSchema(keySchema),
     },
@@ -83,25 +73,25 @@ export const adminRoutes = [
   ),
   route(
     {
-      ...admin('createKey', 'POST', '/organisations/:id/keys', 'Make a key'),
+      ...member('createKey', 'POST', '/organisations/:id/keys', 'Make a key'),
       json: newKeySchema,
       status: 201,
       reply: issuedKeySchema,
     },
     ({ manager, id, body }) => keys.createKey(manager, id, body),
   ),
-  route({ ...admin('getKey', 'GET', '/keys/:id', 'Read a key'), reply: keySchema }, ({ manager, id }) =>
+  route({ ...member('getKey', 'GET', '/keys/:id', 'Read a key'), reply: keySchema }, ({ manager, id }) =>
     keys.getKey(manager, id),
   ),
   route(
-    { ...admin('updateKey', 'PATCH', '/keys/:id', 'Change a key'), json: keyChangesSchema, reply: keySchema },
+    { ...member('updateKey', 'PATCH', '/keys/:id', 'Change a key'), json: keyChangesSchema, reply: keySchema },
     ({ manager, id, body }) => keys.updateKey(manager, id, body),
   ),
   route(
-    { ...admin('revokeKey', 'POST', '/keys/:id/revoke', 'Stop a key for good'), reply: keySchema },
+    { ...member('revokeKey', 'POST', '/keys/:id/revoke', 'Stop a key for good'), reply: keySchema },
     ({ manager, id }) => keys.revokeKey(manager, id),
   ),
-  route({ ...admin('deleteKey', 'DELETE', '/keys/:id', 'Delete a key'), status: 204 }, ({ manager, id }) =>
+  route({ ...member('deleteKey', 'DELETE', '/keys/:id', 'Delete a key'), status: 204 }, ({ manager, id }) =>
     keys.deleteKey(manager, id),
   ),
 

@@ -5,13 +5,13 @@ import {
   getEntry,
   historyEntrySchema,
   historyPageSchema,
+  historyQuery,
   listEntries,
   noSuchEntry,
 } from '../../history/entries.js';
 import type { Context } from '../../server/context.js';
 import { limitIdleReading } from '../../server/replies.js';
 import { AUDIO_TYPES, outputFormat } from '../../speech/output-format.js';
-import { pageQuery } from '../../store/paging.js';
 import { managementRoute } from '../route.js';
 import { describeAudio } from './tts.js';
 
@@ -32,10 +32,10 @@ export const historyRoutes = [
   managementRoute(
     {
       id: 'listHistory',
-      summary: 'List stored generations',
+      summary: 'List or search stored generations',
       method: 'GET',
       path: '/v1/history',
-      query: pageQuery,
+      query: historyQuery,
       reply: historyPageSchema,
     },
     ({ services, caller, query }) => listEntries(services.archive, caller, query),

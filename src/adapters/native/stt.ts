@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { quote, ServiceError } from '../../errors.js';
 import { elapsedMs } from '../../server/context.js';
+import { TEXT_FORMATS } from '../../transcription/text-formats.js';
 import { transcribe } from '../../transcription/transcribe.js';
 import { FEATURES } from '../../transcription/types.js';
 import { flag, optional, upload } from '../fields.js';
 import { speechRoute } from '../route.js';
-import { describeTranscript, splitTerms, TEXT_FORMATS, TRANSCRIPT_FORMATS, transcriptSchema } from './transcript.js';
+import { describeTranscript, splitTerms, TRANSCRIPT_FORMATS, transcriptSchema } from './transcript.js';
 
 const requestSchema = z.object({
   file: upload,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toSrt, toVtt } from '../../transcription/subtitles.js';
+import { TEXT_FORMATS } from '../../transcription/text-formats.js';
 import type { Feature, Segment, Transcript, Word } from '../../transcription/types.js';
 
 // A transcript as POST /v1/stt and `syrinx transcribe` give it.
@@ -18,21 +18,8 @@ export const transcriptSchema = z.object({
   warnings: z.array(z.object({ code: z.string(), features: z.array(z.string()), message: z.string() })).optional(),
 });
 
-/** The formats besides JSON. */
-export const TEXT_FORMATS = {
-  text: { type: 'text/plain', write: toText },
-  srt: { type: 'application/x-subrip', write: toSrt },
-  vtt: { type: 'text/vtt', write: toVtt },
-} as const;
-
 export type TranscriptFormat = 'json' | keyof typeof TEXT_FORMATS;
 export const TRANSCRIPT_FORMATS = ['json', ...Object.keys(TEXT_FORMATS)] as TranscriptFormat[];
-
-/** With speakers, a line for each turn. */
-function toText({ text, segments, ran }: Transcript): string {
-  if (!ran.includes('diarize')) return `${text}\n`;
-  return segments.map((segment) => `${segment.speaker ?? ''}: ${segment.text}\n`).join('');
-}
 
 /** Terms as people list them: with commas, semicolons or line breaks between, or as a JSON array. */
 export function splitTerms(list = ''): string[] {

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { z } from 'zod';
-import { encodeStream, OUTPUT_FORMATS, type OutputFormat } from '../../audio/encoder.js';
+import { encodeFile, encodeStream, OUTPUT_FORMATS, type OutputFormat } from '../../audio/encoder.js';
 import { SYNTHESIS_RATE } from '../../engine/types.js';
 import { type Context, elapsedMs } from '../../server/context.js';
-import { sendSpeechFile, sendSpeechStream } from '../../server/speech-replies.js';
+import { type EncodedFile, keepInHistory, sendSpeechFile, sendSpeechStream } from '../../server/speech-replies.js';
 import { AUDIO_TYPES, CONTENT_TYPES, outputFormat } from '../../speech/output-format.js';
 import { speak, type Speech } from '../../speech/speak.js';
 import { decimal, flag, optional } from '../fields.js';
@@ -24,6 +24,8 @@ const requestSchema = z.object({
   stream: optional(flag),
   pronunciations: optional(z.array(pronunciationSchema)),
   word_times: optional(flag).describe('Reply in JSON, with the audio and the time of each word'),
+  history: optional(flag).describe('Whether to keep it in History. By default a file is kept, and a stream is not.'),
+  history_format: optional(z.string()).describe('The format in which a stream is kept. By default, output_format.'),
 });
 
 const timedSchema = z.object({
@@ -56,6 +58,13 @@ function* withAudio(audio: Buffer, fields: Omit<z.infer<typeof timedSchema>, 'au
   yield '"}';
 }
 
+async function* copiedTo(chunks: Float32Array[], audio: AsyncIterable<Float32Array>) {
+  for await (const chunk of audio) {
+    chunks.push(chunk);
+    yield chunk;
+  }
+}
+
 export function describeAudio(ctx: Context, format: OutputFormat): void {
   ctx.set('Content-Type', CONTENT_TYPES[format]);
   if (format === 'pcm') ctx.set({ 'X-Sample-Rate': String(SYNTHESIS_RATE), 'X-Audio-Format': 'pcm_s16le' });
@@ -75,6 +84,8 @@ export const textToSpeech = speechRoute(
   async ({ ctx, ticket, services, body }) => {
     const { text, voice_id: voice, model, language, speed, stream, pronunciations, word_times: isTimed } = body;
     const format = outputFormat(body.output_format ?? 'wav');
+    const keptFormat = outputFormat(body.history_format ?? format);
+    const { history: isKept = !stream } = body;
     const speech = await speak(services.runtime, ticket, {
       text,
       voice,
@@ -91,13 +102,18 @@ export const textToSpeech = speechRoute(
       describeAudio(ctx, streamed);
       const { signal } = ticket;
       if (isTimed) ctx.set('Content-Type', JSON_LINES);
-      await sendSpeechStream(ctx, ticket, services, speech, (audio) => {
-        const pieces = encodeStream(audio, streamed, { signal });
-        return isTimed ? withWords(pieces, speech) : pieces;
+      const chunks: Float32Array[] = [];
+      let copy: EncodedFile | undefined;
+      await sendSpeechStream(ctx, ticket, services, speech, async function* (audio) {
+        const pieces = encodeStream(isKept ? copiedTo(chunks, audio) : audio, streamed, { signal });
+        yield* isTimed ? withWords(pieces, speech) : pieces;
+        if (isKept) copy = await encodeFile(Readable.from(chunks), keptFormat, { signal });
       });
+      // Only now is all of it paid for.
+      if (copy) keepInHistory(ctx, ticket, services, speech, keptFormat, copy);
       return undefined;
     }
-    const seconds = await sendSpeechFile(ctx, ticket, services, speech, format);
+    const seconds = await sendSpeechFile(ctx, ticket, services, speech, format, {}, isKept);
     describeAudio(ctx, format);
     ctx.set({ 'X-Duration-S': seconds.toFixed(6), 'X-Latency-Ms': String(elapsedMs(ctx)) });
     if (isTimed) {

@@ -8,7 +8,7 @@ import { optional, upload } from '../fields.js';
 import { managementRoute, type Route, speechRoute } from '../route.js';
 import { listOf } from './discovery.js';
 
-const voiceSchema = z.object({
+export const voiceSchema = z.object({
   id: z.string(),
   object: z.string(),
   name: z.string(),
@@ -22,7 +22,7 @@ const voiceSchema = z.object({
 });
 
 /** A cloned voice has these too, when it is read by itself. */
-const detailedVoiceSchema = voiceSchema.extend({
+export const detailedVoiceSchema = voiceSchema.extend({
   failure: z.object({ code: z.enum(Object.keys(FAILURES)), message: z.string() }).nullish(),
   warning: z.string().nullish().describe('What enrolment had to do without'),
   consent: z.string().optional(),
