@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { billing, crashes } from './billing.js';
 import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
+import { dashboardRoutes } from './dashboard-routes.js';
 import { SENTENCES, textOf } from './inputs.js';
 import { languages } from './languages.js';
 import { conversations, idleSockets, liveAccuracy, liveFinal, socketSpeech } from './live.js';
@@ -215,5 +216,6 @@ export const SCENARIOS = {
   conversations,
   languages,
   billing,
+  'dashboard-routes': dashboardRoutes,
   crashes,
 };

@@ -32,7 +32,7 @@ type KeyChanges = z.output<typeof keyChangesSchema>;
 export const keySchema = z.object({
   id: z.string(),
   organisation_id: z.string(),
-  user_id: z.string().nullable().describe('The person whose key it is. It can never do more than they may.'),
+  user_id: z.string().nullable().describe('The person whose key it is. Removing them revokes it.'),
   user_email: z.string().nullable(),
   name: z.string(),
   hint: z.string().describe("The key's last four characters"),

@@ -43,8 +43,8 @@ export class Inbox {
 /** A bare WebSocket to the service. `closed` gives the close code. */
 export class Peer extends Inbox {
   /** A refused upgrade rejects with its `status` and `body`. A `key` of null sends no header. */
-  static open({ url, key: ownKey }, path, { key = ownKey, protocols } = {}) {
-    const headers = key ? { authorization: `Bearer ${key}` } : {};
+  static open({ url, key: ownKey }, path, { key = ownKey, protocols, headers: others } = {}) {
+    const headers = { ...(key && { authorization: `Bearer ${key}` }), ...others };
     const peer = new Peer(new WebSocket(url.replace(/^http/, 'ws') + path, protocols, { headers }));
     return new Promise((resolve, reject) => {
       peer.ws.on('open', () => resolve(peer)).on('error', reject);
