@@ -56,9 +56,9 @@ Admission.prototype.admit = async function (arrival, work) {
 
 for (const step of ['reserve', 'settle']) {
   const original = AccountBill.prototype[step];
-  AccountBill.prototype[step] = function (seconds) {
+  AccountBill.prototype[step] = function (...args) {
     const start = performance.now();
-    return original.call(this, seconds).finally(() => (billing[`${step}Ms`] += performance.now() - start));
+    return original.apply(this, args).finally(() => (billing[`${step}Ms`] += performance.now() - start));
   };
 }
 

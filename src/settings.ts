@@ -101,6 +101,12 @@ const environmentSchema = z.object({
   SYRINX_WYOMING_KEY: z.string().trim().optional(),
 
   SYRINX_DATA_DIR: location.default(userFolders.data),
+  SYRINX_DATABASE_URL: z.string().trim().optional(),
+  SYRINX_DATABASE_CONNECTIONS: wholeNumber(2, 1000).default(10),
+  SYRINX_S3_URL: z.string().trim().optional(),
+  SYRINX_S3_REGION: z.string().trim().default('us-east-1'),
+  SYRINX_S3_ACCESS_KEY_ID: z.string().trim().optional(),
+  SYRINX_S3_SECRET_ACCESS_KEY: z.string().trim().optional(),
   SYRINX_MODELS_DIR: location.default(join(userFolders.cache, 'models')),
   SYRINX_CACHE_DIR: location.default(join(userFolders.cache, 'converted')),
   SYRINX_PIPER_VOICES_DIR: location.optional(),
@@ -202,6 +208,33 @@ function wyomingOf({ SYRINX_WYOMING_PORT: port, SYRINX_WYOMING_KEY: key, ...env 
   return { host: env.SYRINX_WYOMING_HOST ?? env.SYRINX_HOST, port, key };
 }
 
+const CLUSTER_SETTINGS = [
+  'SYRINX_DATABASE_URL',
+  'SYRINX_S3_URL',
+  'SYRINX_S3_ACCESS_KEY_ID',
+  'SYRINX_S3_SECRET_ACCESS_KEY',
+] as const;
+
+/** These may hold passwords, so no message quotes them. */
+function clusterOf(env: Environment) {
+  const unset = CLUSTER_SETTINGS.filter((name) => env[name] === undefined);
+  if (unset.length === CLUSTER_SETTINGS.length) return undefined;
+  const [databaseUrl, url, accessKeyId, secretAccessKey] = CLUSTER_SETTINGS.map((name) => env[name]);
+  if (!databaseUrl || !url || !accessKeyId || !secretAccessKey) {
+    throw new Error(`A cluster needs both a database and an object store for its audio. Set ${unset.join(', ')} too.`);
+  }
+  if (!/^postgres(ql)?:\/\//.test(databaseUrl) || !URL.canParse(databaseUrl)) {
+    throw new Error(
+      'SYRINX_DATABASE_URL must be like postgres://user:password@host:5432/database, with the password percent-encoded.',
+    );
+  }
+  if (!/^https?:\/\/[^@?#]+$/.test(url) || !URL.canParse(url)) {
+    throw new Error("SYRINX_S3_URL must be the bucket's http or https URL, such as https://s3.example.com/bucket.");
+  }
+  const bucket = { url: url.replace(/\/+$/, ''), region: env.SYRINX_S3_REGION, accessKeyId, secretAccessKey };
+  return { databaseUrl, connections: env.SYRINX_DATABASE_CONNECTIONS, bucket };
+}
+
 /** Reads the settings from environment variables, and else from SYRINX_SETTINGS_FILE. An empty one counts as unset. */
 export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
   const variables = withoutBlanks(environment);
@@ -232,6 +265,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
         ? undefined
         : { host: env.SYRINX_METRICS_HOST, port: env.SYRINX_METRICS_PORT },
     dataDirectory: env.SYRINX_DATA_DIR,
+    cluster: clusterOf(env),
     modelsDirectory: env.SYRINX_MODELS_DIR,
     cacheDirectory: env.SYRINX_CACHE_DIR,
     piperVoicesDirectory: env.SYRINX_PIPER_VOICES_DIR,

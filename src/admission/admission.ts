@@ -6,7 +6,9 @@ import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
 import { AccountBill, claimOf } from './bill.js';
 import { type Capacity, type Load, loadOf, requireRoomForCall } from './capacity.js';
-import type { Bucket, Limiter, Pass } from './limiter.js';
+import type { Bucket } from './key-counts.js';
+import type { Limiter } from './limiter.js';
+import type { Pass } from './pass.js';
 import { Ticket } from './ticket.js';
 
 /** A request as it arrives, on any route or socket, before its body is read. */
@@ -49,28 +51,22 @@ export class Admission {
   }
 
   /** Runs speech work with a ticket. However the work ends, all that it held is free by the time this settles. */
-  async admit<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
-    const request = this.run(arrival, work);
-    this.inProgress.add(request);
-    try {
-      return await request;
-    } finally {
-      this.inProgress.delete(request);
-    }
+  admit<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
+    return this.track(this.run(arrival, work));
   }
 
   /** Admits a socket. That is no speech work yet: each turn or utterance on it is admitted when it comes. */
   async connect(arrival: Arrival): Promise<Seat> {
     const { caller, pass } = await this.check(arrival, 'discovery');
     this.requireService();
-    pass.takeSocket();
+    await pass.takeSocket();
     const loss = new AbortController();
     const endWatch = this.watch(caller, arrival, (refusal) => {
       loss.abort(refusal);
     });
     const release = () => {
       endWatch();
-      pass.release();
+      void this.track(pass.release());
     };
     return { caller, lost: loss.signal, release };
   }
@@ -86,7 +82,7 @@ export class Admission {
   async recount(arrival: Arrival, model: Manifest): Promise<void> {
     const { pass } = await this.check(arrival, 'speech');
     this.requireService();
-    pass.countModel(model.id);
+    await pass.countModel(model.id);
   }
 
   /** What this process has taken on and not finished. */
@@ -94,9 +90,18 @@ export class Admission {
     return loadOf(this.parts.capacity);
   }
 
-  /** Waits until the requests in progress have been charged. */
+  /** Waits until the requests in progress have been charged, and have given back what they held. */
   async drain(): Promise<void> {
     await Promise.allSettled(this.inProgress);
+  }
+
+  private async track<T>(work: Promise<T>): Promise<T> {
+    this.inProgress.add(work);
+    try {
+      return await work;
+    } finally {
+      this.inProgress.delete(work);
+    }
   }
 
   /**
@@ -125,7 +130,7 @@ export class Admission {
     onIdentified?.(caller, pass);
     // Before the count, so that whoever finds a key cannot use up its limits from outside.
     requireAddress(caller, arrival);
-    pass.count();
+    await pass.count();
     requireScope(caller, scope);
     return { caller, pass };
   }
@@ -134,7 +139,7 @@ export class Admission {
     const { ledger, capacity } = this.parts;
     const { caller, pass } = await this.check(arrival, 'speech');
     this.requireService();
-    pass.takeSlot();
+    await pass.takeSlot();
 
     const bill = new AccountBill(arrival.requestId, caller, pass, ledger);
     const ticket = new Ticket(caller, capacity, bill);
@@ -148,7 +153,6 @@ export class Admission {
     } finally {
       endWatch();
       ticket.close();
-      pass.release();
       await bill.close();
     }
   }

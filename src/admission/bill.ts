@@ -4,12 +4,13 @@ import { MICROS_PER_UNIT, secondsToTicks } from '../billing/units.js';
 import { ServiceError } from '../errors.js';
 import { measurements } from '../measurements.js';
 import type { Manifest } from '../models/manifest.js';
-import type { Pass } from './limiter.js';
+import { StorageError } from '../store/errors.js';
+import type { Pass } from './pass.js';
 
 /** What one request owes. `open` comes first. */
 export interface Bill {
   /** Fixes the price, and counts the request against the model's own limits. A repeat does nothing. */
-  open(model: Manifest): void;
+  open(model: Manifest): Promise<void>;
   /**
    * Sets funds aside for this much more audio, or rejects if none are left. Work may start meanwhile, but none of
    * its result may leave before this resolves. With 0, it only checks.
@@ -17,16 +18,23 @@ export interface Bill {
   reserve(seconds: number): Promise<void>;
   /**
    * Charges for this much audio, also after a hang-up, and ends the reservation. The charge is durable when this
-   * resolves. A request that goes on listening reserves and settles again.
+   * resolves. A request that goes on listening reserves and settles again. If the database fails, the caller must
+   * withhold the result, unless that `isDelivered`: then the charge is made once the database is back.
    */
-  settle(seconds: number): Promise<void>;
+  settle(seconds: number, outcome?: { isDelivered: boolean }): Promise<void>;
+  /**
+   * Gives back the request's place among its key's, and a reservation that was not settled. It never rejects. Admission
+   * calls it; call it sooner where the client learns of the end sooner, since its next request may go to another replica.
+   */
+  close(): Promise<void>;
 }
 
 /** For the command line, which has no account. */
 export const NO_BILL: Bill = {
-  open: () => undefined,
+  open: () => Promise.resolve(),
   reserve: () => Promise.resolve(),
   settle: () => Promise.resolve(),
+  close: () => Promise.resolve(),
 };
 
 export function claimOf(requestId: string, caller: Caller, { id, task, pricePerMinute }: Manifest): Claim {
@@ -49,32 +57,46 @@ export class AccountBill implements Bill {
     private readonly ledger: Ledger,
   ) {}
 
-  open(model: Manifest): void {
+  async open(model: Manifest): Promise<void> {
     if (this.claim) return;
     this.claim = claimOf(this.requestId, this.caller, model);
-    this.pass.countModel(model.id);
+    await this.pass.countModel(model.id);
   }
 
   async reserve(seconds: number): Promise<void> {
     this.reservedSeconds += seconds;
     const claim = this.claimFor(this.reservedSeconds);
-    this.pass.holdAudio(claim.ticks);
-    if (this.caller.billing === 'prepaid') await this.step(() => this.ledger.reserve(claim));
+    await this.step(async () => {
+      await this.pass.holdAudio(claim.ticks);
+      if (this.caller.billing === 'prepaid') await this.ledger.reserve(claim);
+    });
   }
 
-  async settle(seconds: number): Promise<void> {
+  async settle(seconds: number, { isDelivered = false } = {}): Promise<void> {
     if (secondsToTicks(seconds) === 0) return;
     const claim = this.claimFor(seconds);
     this.reservedSeconds = 0;
-    await this.step(() => this.ledger.charge(claim, ++this.instalments));
-    this.pass.addAudio(claim.ticks);
-    measurements.emit('charge', claim, seconds);
+    const instalment = ++this.instalments;
+    const count = async () => {
+      await this.pass.addAudio(claim.ticks);
+      measurements.emit('charge', claim, seconds);
+    };
+    await this.step(async () => {
+      try {
+        await this.ledger.charge(claim, instalment);
+      } catch (error) {
+        if (isDelivered && error instanceof StorageError) this.ledger.chargeLater(claim, instalment, count);
+        throw error;
+      }
+      await count();
+    });
   }
 
-  /** Ends a reservation that was not settled. It never rejects: a reservation that cannot be removed expires. */
   async close(): Promise<void> {
     const { claim } = this;
-    if (claim) await this.step(() => this.ledger.release(claim)).catch(() => undefined);
+    // A reservation that cannot be removed expires.
+    const reservation = claim && this.step(() => this.ledger.release(claim)).catch(() => undefined);
+    await Promise.all([this.pass.release(), reservation]);
   }
 
   private claimFor(seconds: number): Claim {
@@ -86,7 +108,7 @@ export class AccountBill implements Bill {
     const result = this.steps.then(work);
     this.steps = result.catch(() => undefined);
     await result.catch((cause: unknown) => {
-      if (cause instanceof ServiceError) throw cause;
+      if (cause instanceof ServiceError || cause instanceof StorageError) throw cause;
       throw new ServiceError('service_unavailable', 'The ledger cannot be written.', { cause, retryAfterSeconds: 5 });
     });
   }

@@ -3,27 +3,40 @@ import { minutesToTicks, TICKS_PER_MINUTE } from '../billing/units.js';
 import { ServiceError } from '../errors.js';
 import { MINUTE_MS, nextDayMs, secondsUntil } from '../time.js';
 
+type WindowState = [count: number, endsAtMs: number];
+
 /** A count that starts again at its end. */
 class Window {
-  private count = 0;
-  private endsAtMs = 0;
-
-  constructor(private readonly endOf: (startMs: number) => number) {}
+  constructor(
+    private readonly endOf: (startMs: number) => number,
+    public state: WindowState = [0, 0],
+  ) {}
 
   add(amount: number, nowMs: number): void {
     const { used, endsAtMs } = this.read(nowMs);
-    this.count = used + amount;
-    this.endsAtMs = endsAtMs;
+    this.state = [used + amount, endsAtMs];
   }
 
   read(nowMs: number): { used: number; endsAtMs: number } {
-    if (nowMs < this.endsAtMs) return { used: this.count, endsAtMs: this.endsAtMs };
-    return { used: 0, endsAtMs: this.endOf(nowMs) };
+    const [used, endsAtMs] = this.state;
+    return nowMs < endsAtMs ? { used, endsAtMs } : { used: 0, endsAtMs: this.endOf(nowMs) };
   }
 }
 
 /** A minute runs from its first use, so that refused callers do not all return in the same second. */
-const perMinute = () => new Window((startMs) => startMs + MINUTE_MS);
+const minuteFrom = (startMs: number) => startMs + MINUTE_MS;
+
+type Windows = Record<'minute' | 'day', Window>;
+type WindowsState = Record<keyof Windows, WindowState>;
+
+const windowsFrom = (state?: WindowsState): Windows => ({
+  minute: new Window(minuteFrom, state?.minute),
+  day: new Window(nextDayMs, state?.day),
+});
+const stateOf = ({ minute, day }: Windows): WindowsState => ({ minute: minute.state, day: day.state });
+
+/** A tally as plain data. */
+export type TallyState = Record<'requests' | 'ticks', WindowsState>;
 
 /** How a key stands against one limit, in requests or in audio minutes. */
 export interface Gauge {
@@ -41,10 +54,17 @@ export interface Gauges {
 
 /** What a key has used of one kind of route, or of one model. */
 export class Tally {
-  readonly requests = { minute: perMinute(), day: new Window(nextDayMs) };
-  readonly ticks = { minute: perMinute(), day: new Window(nextDayMs) };
-  /** The audio that requests in progress are expected to add. */
-  heldTicks = 0;
+  readonly requests: Windows;
+  readonly ticks: Windows;
+
+  constructor(state?: TallyState) {
+    this.requests = windowsFrom(state?.requests);
+    this.ticks = windowsFrom(state?.ticks);
+  }
+
+  get state(): TallyState {
+    return { requests: stateOf(this.requests), ticks: stateOf(this.ticks) };
+  }
 
   addRequest(nowMs: number): void {
     this.requests.minute.add(1, nowMs);
@@ -56,8 +76,8 @@ export class Tally {
     this.ticks.day.add(ticks, nowMs);
   }
 
-  /** Adds a gauge to `gauges` for each limit that is set. */
-  measure(limits: ModelLimits, nowMs: number, gauges: Gauges): void {
+  /** Adds a gauge to `gauges` for each limit that is set. Requests in progress are expected to add `heldTicks`. */
+  measure(limits: ModelLimits, heldTicks: number, nowMs: number, gauges: Gauges): void {
     for (const period of ['minute', 'day'] as const) {
       const requests = limits[`requests_per_${period}`];
       if (requests !== undefined) {
@@ -73,7 +93,7 @@ export class Tally {
       const minutes = limits[`audio_minutes_per_${period}`];
       if (minutes !== undefined) {
         const { used, endsAtMs } = this.ticks[period].read(nowMs);
-        const remaining = (minutesToTicks(minutes) - used - this.heldTicks) / TICKS_PER_MINUTE;
+        const remaining = (minutesToTicks(minutes) - used - heldTicks) / TICKS_PER_MINUTE;
         const resetSeconds = secondsUntil(endsAtMs, nowMs);
         gauges.audio.push({ name: `audio_minutes_per_${period}`, limit: minutes, remaining, resetSeconds });
       }

@@ -8,6 +8,7 @@ import type { ProgressListener } from '../progress.js';
 import { Runtime } from '../runtime/runtime.js';
 import { type Endpoint, listen, type Listener } from '../server/listener.js';
 import type { Settings } from '../settings.js';
+import { checkBucket } from '../store/files.js';
 import { openStore, type Store } from '../store/store.js';
 import { createApp } from './app.js';
 import { startServices } from './services.js';
@@ -41,7 +42,8 @@ export async function serve(
     return listener.url;
   };
   try {
-    store = await openStore(settings.dataDirectory);
+    store = await openStore(settings);
+    await checkBucket(store, settings);
     const owner = await manageAsOwner(store, settings, 'service');
     services = await startServices(store, runtime, log);
     const handle = createApp(services).callback();

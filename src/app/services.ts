@@ -4,7 +4,9 @@ import { Authenticator, REFRESH_MS } from '../accounts/authenticator.js';
 import { Admission } from '../admission/admission.js';
 import { createCapacity } from '../admission/capacity.js';
 import { Limiter } from '../admission/limiter.js';
+import { SharedKeeper } from '../admission/shared-keeper.js';
 import { Ledger } from '../billing/ledger.js';
+import { TICKS_PER_SECOND } from '../billing/units.js';
 import { ClonedVoices } from '../cloning/cloned-voices.js';
 import { Enroller } from '../cloning/enroller.js';
 import { Archive } from '../history/archive.js';
@@ -16,12 +18,14 @@ import { Connections } from '../server/connections.js';
 import type { Services } from '../server/context.js';
 import { Health } from '../server/health.js';
 import { Metrics } from '../server/metrics.js';
+import { sweepFiles } from '../store/files.js';
 import type { Store } from '../store/store.js';
 import { MINUTE_MS } from '../time.js';
 
 const SAVE_COUNTS_MS = 2000;
 const FIND_ENROLMENTS_MS = 500;
-const RENEWALS_PER_RESERVATION = 3;
+const COLLECT_DEBTS_MS = 1000;
+const RENEWALS_PER_LEASE = 3;
 
 /** Joins the parts that routes use, and starts their upkeep. `close` waits for every charge and saves what is unsaved. */
 export async function startServices(
@@ -31,7 +35,8 @@ export async function startServices(
 ): Promise<Services & { close: () => Promise<void> }> {
   const { settings } = runtime;
   const authenticator = new Authenticator(store, settings);
-  const limiter = new Limiter(store);
+  const leaseMs = settings.reservationSeconds * 1000;
+  const limiter = new Limiter(store, settings.cluster && new SharedKeeper(store, leaseMs));
   const ledger = new Ledger(store, settings);
   const archive = new Archive(store, settings, log);
   const health = new Health(store, runtime, log);
@@ -55,28 +60,30 @@ export async function startServices(
     log.error({ err }, 'upkeep failed');
   };
   const closing = new AbortController();
-  const orphanRemoval = Promise.all([
-    archive.removeOrphans(closing.signal).catch(report),
-    enroller.removeOrphans().catch(report),
-  ]);
   const enrolWhenReady = async () => {
     if (health.phase === 'serving') await enroller.enrolWaiting(closing.signal);
   };
   const stops = [
     repeat(REFRESH_MS, () => authenticator.refresh(), report),
     repeat(SAVE_COUNTS_MS, () => limiter.save(), report),
-    repeat((settings.reservationSeconds * 1000) / RENEWALS_PER_RESERVATION, () => ledger.renew(), report),
+    repeat(leaseMs / RENEWALS_PER_LEASE, () => limiter.renew(), report),
+    repeat(leaseMs / RENEWALS_PER_LEASE, () => ledger.renew(), report),
+    repeat(COLLECT_DEBTS_MS, () => ledger.collectDebts(), report),
     repeat(MINUTE_MS, () => archive.sweep(), report),
     repeat(10 * MINUTE_MS, () => removeExpired(store), report),
     repeat(FIND_ENROLMENTS_MS, enrolWhenReady, report),
-    repeat(10 * MINUTE_MS, () => enroller.removeOrphans(), report),
+    repeat(MINUTE_MS, () => sweepFiles(store, settings, closing.signal), report),
   ];
 
   async function close(): Promise<void> {
     closing.abort();
     await admission.drain();
-    await Promise.all([orphanRemoval, archive.drain(), health.close(), ...stops.map((stop) => stop())]);
-    await limiter.save().catch(report);
+    await Promise.all([archive.close(), health.close(), ...stops.map((stop) => stop())]);
+    await Promise.all([limiter.save().catch(report), ledger.collectDebts().catch(report)]);
+    for (const { requestId, organisationId, model, ticks } of ledger.unpaid) {
+      const unpaid = { request_id: requestId, organisation_id: organisationId, model };
+      log.error({ ...unpaid, audio_seconds: ticks / TICKS_PER_SECOND }, 'delivered audio was not charged');
+    }
   }
   return {
     runtime,

@@ -1,5 +1,6 @@
 import { quote, ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
+import { despiteOutage } from '../store/errors.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { type Clock, dayOf, monthOf, nextMonthMs, secondsUntil, timestamp } from '../time.js';
@@ -13,6 +14,8 @@ export type Entry = Schema['ledger'];
 const RESERVED = 'reserved by requests in progress';
 const USED_UP = 'used up';
 const RESERVED_RETRY_SECONDS = 5;
+/** Long enough for PostgreSQL to restart, so that work which is done is not thrown away. */
+const CHARGE_PATIENCE_MS = 10_000;
 
 /** One request's use, expected or final. */
 export interface Claim extends Use {
@@ -41,6 +44,9 @@ async function lockAccount(transaction: Store, id: string): Promise<Account> {
   if (!account) throw new Error(`The organisation ${id} has no account.`);
   return account;
 }
+
+const deleteReservation = (store: Store, { organisationId, requestId }: Claim) =>
+  statements.deleteReservation(store, { organisation_id: organisationId, request_id: requestId });
 
 /** Adds an entry and moves the locked account to `after`. Does nothing, and gives false, if the reference is taken. */
 async function append(
@@ -93,6 +99,8 @@ export async function credit(transaction: Store, organisationId: string, referen
 export class Ledger {
   /** The requests whose reservations this process keeps alive. */
   private readonly reserved = new Set<string>();
+  /** Charges for audio that was delivered while the database could not be written. */
+  private readonly debts = new Set<{ claim: Claim; instalment: number; onPaid: () => Promise<void> }>();
 
   constructor(
     private readonly store: Store,
@@ -124,6 +132,44 @@ export class Ledger {
    * pays as it goes numbers its instalments.
    */
   async charge(claim: Claim, instalment = 1): Promise<void> {
+    await despiteOutage(() => this.commitCharge(claim, instalment), CHARGE_PATIENCE_MS);
+  }
+
+  /** Leaves a charge that failed to `collectDebts`. */
+  chargeLater(claim: Claim, instalment: number, onPaid: () => Promise<void>): void {
+    this.debts.add({ claim, instalment, onPaid });
+  }
+
+  async collectDebts(): Promise<void> {
+    for (const debt of this.debts) {
+      await this.commitCharge(debt.claim, debt.instalment);
+      this.debts.delete(debt);
+      await debt.onPaid();
+    }
+  }
+
+  get unpaid(): Claim[] {
+    return [...this.debts].map(({ claim }) => claim);
+  }
+
+  /** If this fails, the reservation is no longer renewed, and expires. */
+  async release(claim: Claim): Promise<void> {
+    if (this.reserved.delete(claim.requestId)) await deleteReservation(this.store, claim);
+  }
+
+  /** Extends this process's reservations, and removes those that a dead process left. */
+  async renew(): Promise<void> {
+    if (this.reserved.size > 0) {
+      await this.store
+        .updateTable('reservations')
+        .set({ expires_at: this.expiry() })
+        .where('request_id', 'in', [...this.reserved])
+        .execute();
+    }
+    await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
+  }
+
+  private async commitCharge(claim: Claim, instalment: number): Promise<void> {
     const { requestId, organisationId, keyId, model, price, ticks } = claim;
     await this.store.transaction().execute(async (transaction) => {
       const account = await lockAccount(transaction, organisationId);
@@ -145,26 +191,9 @@ export class Ledger {
         },
       );
       if (isNew) await this.addToSums(transaction, claim, { cost, requests: instalment === 1 ? 1 : 0 }, nowMs);
-      await this.release(claim, transaction);
+      if (this.reserved.has(requestId)) await deleteReservation(transaction, claim);
     });
-  }
-
-  /** If this fails, the reservation is no longer renewed, and expires. */
-  async release({ organisationId, requestId }: Pick<Claim, 'organisationId' | 'requestId'>, store = this.store) {
-    if (!this.reserved.delete(requestId)) return;
-    await statements.deleteReservation(store, { organisation_id: organisationId, request_id: requestId });
-  }
-
-  /** Extends this process's reservations, and removes those that a dead process left. */
-  async renew(): Promise<void> {
-    if (this.reserved.size > 0) {
-      await this.store
-        .updateTable('reservations')
-        .set({ expires_at: this.expiry() })
-        .where('request_id', 'in', [...this.reserved])
-        .execute();
-    }
-    await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
+    this.reserved.delete(requestId);
   }
 
   private expiry(): string {

@@ -3,8 +3,9 @@ import type { ModelLibrary } from '../models/library.js';
 import type { Installable } from '../models/manifest.js';
 import { Runtime } from '../runtime/runtime.js';
 import { GIGABYTE, readSettings, type Settings } from '../settings.js';
-import { freeBytes } from '../store/files.js';
-import { openStore } from '../store/store.js';
+import { Disk } from '../store/disk.js';
+import { checkBucket } from '../store/files.js';
+import { describeLocation, withStore } from '../store/store.js';
 import { printTable } from './table.js';
 
 type Finding = [state: 'ok' | 'off' | 'FAILED', subject: string, detail: string];
@@ -24,14 +25,14 @@ async function examineModel(library: ModelLibrary, model: Installable): Promise<
   ];
 }
 
-async function describeDataFolder({ dataDirectory, minFreeDiskBytes }: Settings): Promise<string> {
-  const store = await openStore(dataDirectory);
-  try {
+async function describeStorage(settings: Settings): Promise<string> {
+  const { dataDirectory, cluster, minFreeDiskBytes } = settings;
+  await withStore(settings, async (store) => {
     await sql`update service set revision = revision`.execute(store);
-  } finally {
-    await store.destroy();
-  }
-  const free = await freeBytes(dataDirectory);
+    await checkBucket(store, settings);
+  });
+  if (cluster) return `${describeLocation(settings)}, ${cluster.bucket.url}`;
+  const free = await new Disk(dataDirectory).freeBytes();
   const description = `${dataDirectory}, ${(free / GIGABYTE).toFixed(1)} GB free`;
   if (free < minFreeDiskBytes) throw new Error(`${description}: below SYRINX_MIN_FREE_DISK_GB, so History is paused`);
   return description;
@@ -61,7 +62,7 @@ export async function doctor(): Promise<void> {
     ...(await examineRuntime(settings).catch((error: unknown): Finding[] => [
       ['FAILED', 'start', (error as Error).message],
     ])),
-    await examine('data folder', () => describeDataFolder(settings)),
+    await examine(settings.cluster ? 'cluster' : 'data folder', () => describeStorage(settings)),
   ];
   printTable(findings);
   if (findings.some(([state]) => state === 'FAILED')) process.exitCode = 1;

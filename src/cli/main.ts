@@ -4,6 +4,7 @@ import { addManagementCommands } from './management-commands.js';
 import { listModels, pullModels, verifyModels } from './models.js';
 import type { SayOptions } from './say.js';
 import type { TranscribeOptions } from './transcribe.js';
+import { addTransferCommands } from './transfer-commands.js';
 import { addVoiceCommands } from './voice-commands.js';
 
 function parseNumber(text: string): number {
@@ -73,6 +74,7 @@ models
   .action(verifyModels);
 
 addManagementCommands(program);
+addTransferCommands(program);
 
 program
   .command('doctor')

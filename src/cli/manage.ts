@@ -5,17 +5,12 @@ import type { Manager } from '../management/manager.js';
 import { manageAsOwner } from '../management/owner.js';
 import { readSettings } from '../settings.js';
 import type { Page } from '../store/paging.js';
-import { openStore } from '../store/store.js';
+import { withStore } from '../store/store.js';
 
-/** Runs management functions on the data folder, as an operator. */
+/** Runs management functions on the installation, as an operator. */
 export async function manage<T>(work: (manager: Manager) => Promise<T>): Promise<T> {
   const settings = readSettings();
-  const store = await openStore(settings.dataDirectory);
-  try {
-    return await work(await manageAsOwner(store, settings, 'cli'));
-  } finally {
-    await store.destroy();
-  }
+  return withStore(settings, async (store) => work(await manageAsOwner(store, settings, 'cli')));
 }
 
 /** Like `manage`, but ends only when a running service has had time to see the change. */

@@ -34,6 +34,7 @@ export async function listVoices({ published, org }: { published?: boolean; org?
   }
   printTable([['ID', 'LANGUAGE', 'GENDER', 'MODEL', 'LICENCE'], ...rows]);
   console.log(`\nOpenAI's names for voices of ${KOKORO}: ${[...ALIASES.keys()].join(', ')}`);
-  if (org !== undefined || existsSync(settings.dataDirectory)) await (await import('./clones.js')).list({ org });
+  if (org !== undefined || settings.cluster || existsSync(settings.dataDirectory))
+    await (await import('./clones.js')).list({ org });
   for (const { path, problem } of shelved) if (problem) console.error(`${path} cannot be used: ${problem}.`);
 }

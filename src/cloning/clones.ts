@@ -100,7 +100,7 @@ async function decodeRecording({ decoder }: Runtime, file: Uint8Array, signal?: 
 
 /** Scans, decodes and keeps the recording, and leaves the voice for an Enroller to find. */
 export async function createClone(manager: Manager, runtime: Runtime, asked: NewClone, signal?: AbortSignal) {
-  const { actor, settings } = manager;
+  const { store, actor, settings } = manager;
   requireScope(actor, 'voices');
   const name = checked('name', nameSchema, asked.name);
   const consent = checked('consent', consentSchema, asked.consent);
@@ -108,24 +108,24 @@ export async function createClone(manager: Manager, runtime: Runtime, asked: New
   await requireRoomForClone(manager);
   const { samples, seconds } = await decodeRecording(runtime, asked.file, signal);
 
-  const recordings = new Recordings(settings);
+  const recordings = new Recordings(store, settings);
   const [id, now] = [newId('voice'), timestamp()];
   const { organisationId } = actor;
   const row = {
     ...{ id, organisation_id: organisationId, name, language, consent, ticks: secondsToTicks(seconds) },
     ...{ state: 'enrolling' as const, failure: null, warning: null, attempts: 0, leased_until: '', created_at: now },
   };
+  await recordings.writeSamples(id, samples);
   try {
-    await recordings.writeSamples(id, samples);
     signal?.throwIfAborted();
     await atomically(manager, async (inner) => {
-      // First, since it makes other changes wait, and the count below must not go stale.
-      await record(inner, { organisationId, action: 'voice.create', subject: id, details: { name, consent } });
       await requireRoomForClone(inner);
+      if (!(await recordings.adopt(inner.store, id))) throw new Error('The recording waited too long for its voice.');
       await inner.store.insertInto('voices').values(row).execute();
+      await record(inner, { organisationId, action: 'voice.create', subject: id, details: { name, consent } });
     });
   } catch (error) {
-    await recordings.remove(id);
+    await recordings.abandon(id);
     throw error;
   }
   return describeClone(row);
@@ -147,10 +147,12 @@ export async function deleteClone(manager: Manager, id: string): Promise<void> {
   requireScope(manager.actor, 'voices');
   if (!isCloneId(id)) throw new ServiceError('not_found', `There is no cloned voice ${quote(id)}.`);
   const { organisationId } = manager.actor;
+  const recordings = new Recordings(manager.store, manager.settings);
   await atomically(manager, async (inner) => {
     const { name } = await getClone(inner, id);
     await inner.store.deleteFrom('voices').where('id', '=', id).execute();
+    await recordings.discard(inner.store, [id]);
     await record(inner, { organisationId, action: 'voice.delete', subject: id, details: { name } });
   });
-  await new Recordings(manager.settings).remove(id);
+  await recordings.purge([id]);
 }

@@ -1,10 +1,10 @@
-import { idFloor } from '../ids.js';
 import { atomically, record } from '../management/manager.js';
 import { repeat } from '../repeat.js';
 import type { Runtime } from '../runtime/runtime.js';
+import { StorageError } from '../store/errors.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
-import { MINUTE_MS, timestamp } from '../time.js';
+import { timestamp } from '../time.js';
 import { enrol } from './enrolment.js';
 import { UnfitRecording } from './failures.js';
 import { Recordings } from './recordings.js';
@@ -22,8 +22,6 @@ const LEASE_MS = 10_000;
 const RENEW_MS = 1000;
 /** So that a recording which brings the process down cannot do so for ever. */
 const MAX_ATTEMPTS = 4;
-/** A file this old that has no voice is not being stored by any process. */
-const ORPHAN_AGE_MS = 10 * MINUTE_MS;
 
 /**
  * Works through the voices that are enrolling. The database is the queue: a process leases a voice, and the count of
@@ -38,7 +36,7 @@ export class Enroller {
     private readonly runtime: Runtime,
     private readonly log: Log,
   ) {
-    this.recordings = new Recordings(runtime.settings);
+    this.recordings = new Recordings(store, runtime.settings);
   }
 
   /** Enrols one voice after another until none waits. Organisations take turns. */
@@ -81,19 +79,10 @@ export class Enroller {
     const outcome = await this.attempt(claim, AbortSignal.any([signal, ended.signal]), onProgress);
     ended.abort();
     await stopRenewing();
-    if (outcome) await this.finish(claim, outcome);
-    // An orderly stop is not the recording's fault. After any other failure, the lease is the pause before a retry.
+    // Neither an outage nor an orderly stop is the recording's fault. After a failure, the lease is the pause before a retry.
+    if (outcome === 'outage') await this.update(claim, { attempts: claim.attempts - 1 });
+    else if (outcome) await this.finish(claim, outcome);
     else if (signal.aborted) await this.update(claim, { leased_until: '', attempts: claim.attempts - 1 });
-  }
-
-  /** Removes the recordings that a crash left without a voice that needs them. */
-  async removeOrphans(): Promise<void> {
-    const recent = idFloor('voice', Date.now() - ORPHAN_AGE_MS);
-    for await (const id of this.recordings.ids()) {
-      if (id >= recent) continue;
-      const voice = await this.store.selectFrom('voices').select('state').where('id', '=', id).executeTakeFirst();
-      if (!voice || voice.state === 'failed') await this.recordings.remove(id);
-    }
   }
 
   private async attempt(claim: Claim, signal: AbortSignal, onProgress?: (fraction: number) => void) {
@@ -108,6 +97,7 @@ export class Enroller {
       if (err instanceof UnfitRecording) return failed(err.failure);
       if (signal.aborted) return undefined;
       this.log.error({ voice_id: claim.id, err }, 'an enrolment failed');
+      if (err instanceof StorageError) return 'outage';
       return claim.attempts === MAX_ATTEMPTS ? failed('internal_error') : undefined;
     }
   }
@@ -118,11 +108,12 @@ export class Enroller {
     const actor = { keyId: 'service', organisationId, scopes: [] };
     const isOurs = await atomically({ store: this.store, settings: this.runtime.settings, actor }, async (manager) => {
       if (!(await this.update(claim, outcome, manager.store))) return false;
+      if (failure) await this.recordings.discard(manager.store, [id]);
       await record(manager, { organisationId, action: 'voice.enrol', subject: id, details: { state, failure } });
       return true;
     });
     if (!isOurs) return;
-    if (failure) await this.recordings.remove(id);
+    if (failure) await this.recordings.purge([id]);
     this.log.info({ voice_id: id, state, failure }, 'enrolment ended');
   }
 

@@ -1,11 +1,11 @@
 import { buffer } from 'node:stream/consumers';
-import type { Settings } from '../settings.js';
 import { StoredFiles } from '../store/files.js';
+import type { Location, Store } from '../store/store.js';
 
 /** The recordings behind cloned voices, as they were decoded: mono floats at 16 kHz. */
 export class Recordings extends StoredFiles {
-  constructor({ dataDirectory }: Pick<Settings, 'dataDirectory'>) {
-    super(dataDirectory, 'voices', 'voice');
+  constructor(store: Store, location: Location) {
+    super(store, location, 'voices');
   }
 
   writeSamples(id: string, samples: Float32Array): Promise<void> {

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { secondsToTicks } from '../billing/units.js';
 import { idFloor, newId } from '../ids.js';
 import { MEGABYTE, type Settings } from '../settings.js';
+import { despiteOutage, UnreachableError } from '../store/errors.js';
 import { StoredFiles } from '../store/files.js';
 import type { Store } from '../store/store.js';
 import { type Clock, DAY_MS, MINUTE_MS, timestamp } from '../time.js';
@@ -21,11 +22,11 @@ export interface Generation {
   audio: Buffer;
 }
 
-/** With a disk too slow to keep up, further generations are left out. */
+/** With storage too slow to keep up, further generations are left out. */
 const MAX_WAITING_BYTES = 256 * MEGABYTE;
 const BATCH = 200;
-/** A file this old that has no entry is not being stored by any process. */
-const ORPHAN_AGE_MS = 10 * MINUTE_MS;
+/** How long a generation waits for a database or an object store that is away. */
+const PATIENCE_MS = 5 * MINUTE_MS;
 
 /** Stores History in the background, and keeps it within each organisation's retention. */
 export class Archive {
@@ -33,6 +34,8 @@ export class Archive {
   private queue = Promise.resolve();
   private waitingBytes = 0;
   private isPaused = false;
+  private readonly closing = new AbortController();
+  private lastOutage: UnreachableError | undefined;
 
   constructor(
     readonly store: Store,
@@ -40,7 +43,7 @@ export class Archive {
     private readonly log: Logger,
     readonly now: Clock = Date.now,
   ) {
-    this.files = new StoredFiles(settings.dataDirectory, 'history', 'gen');
+    this.files = new StoredFiles(store, settings, 'history');
   }
 
   /** Returns at once and never throws. */
@@ -51,10 +54,11 @@ export class Archive {
       return;
     }
     this.waitingBytes += audio.length;
+    const deadline = performance.now() + PATIENCE_MS;
     this.queue = this.queue
       // The reply goes first.
       .then(() => nextTurn())
-      .then(() => this.save(generation))
+      .then(() => this.save(generation, deadline))
       .catch((err: unknown) => {
         this.log.warn({ request_id, err }, 'history failed: generation not stored');
       })
@@ -63,6 +67,12 @@ export class Archive {
 
   /** Waits until all that has been added is stored. */
   drain(): Promise<void> {
+    return this.queue;
+  }
+
+  /** Like `drain`, but no longer waits for a server that is away. */
+  close(): Promise<void> {
+    this.closing.abort();
     return this.queue;
   }
 
@@ -77,11 +87,7 @@ export class Archive {
   }
 
   async remove(organisationId: string, ids: string[]): Promise<void> {
-    await this.store.transaction().execute(async (transaction) => {
-      const removed = await transaction.deleteFrom('history').where('id', 'in', ids).returning('bytes').execute();
-      await this.countBytes(transaction, organisationId, -removed.reduce((sum, { bytes }) => sum + bytes, 0));
-    });
-    for (const id of ids) await this.files.remove(id);
+    await this.removeChosen(organisationId, () => Promise.resolve(ids));
   }
 
   /** Removes what is past its organisation's age or size limit. */
@@ -94,46 +100,49 @@ export class Archive {
     for (const { id } of holders) await this.trim(id);
   }
 
-  /** Removes the files that a crash left without an entry. */
-  async removeOrphans(signal?: AbortSignal): Promise<void> {
-    const recent = idFloor('gen', this.now() - ORPHAN_AGE_MS);
-    for await (const id of this.files.ids()) {
-      if (signal?.aborted) return;
-      if (id >= recent) continue;
-      const entry = await this.store.selectFrom('history').select('id').where('id', '=', id).executeTakeFirst();
-      if (!entry) await this.files.remove(id);
-    }
+  private async save(generation: Generation, deadline: number): Promise<void> {
+    const { requestId, organisationId, keyId, seconds, audio, ...described } = generation;
+    const patiently = <T>(step: () => Promise<T>) => this.patiently(step, deadline);
+    const { days, max_bytes } = await patiently(() => this.retention(organisationId));
+    const bytes = audio.length;
+    if (days === 0 || bytes > max_bytes || !(await patiently(() => this.diskHasRoom(bytes)))) return;
+    const id = newId('gen');
+    await patiently(() => this.files.write(id, audio));
+    const addEntry = async (transaction: Store) => {
+      if (!(await this.files.adopt(transaction, id))) return undefined;
+      await transaction
+        .insertInto('history')
+        .values({
+          ...described,
+          id,
+          organisation_id: organisationId,
+          key_id: keyId,
+          request_id: requestId,
+          folded_text: fold(described.text),
+          ticks: secondsToTicks(seconds),
+          bytes,
+          created_at: timestamp(),
+        })
+        .execute();
+      return this.countBytes(transaction, organisationId, bytes);
+    };
+    const after = await patiently(() => this.store.transaction().execute(addEntry)).catch(async (error: unknown) => {
+      await this.files.abandon(id);
+      throw error;
+    });
+    if (after && after.used_bytes > max_bytes) await this.trim(organisationId);
   }
 
-  private async save({ requestId, organisationId, keyId, seconds, audio, ...described }: Generation): Promise<void> {
-    const { days, max_bytes, used_bytes } = await this.retention(organisationId);
-    const bytes = audio.length;
-    if (days === 0 || bytes > max_bytes || !(await this.diskHasRoom(bytes))) return;
-    const id = newId('gen');
+  /** Once the service is stopping, the first outage ends the queue, or each generation would wait for its own. */
+  private async patiently<T>(step: () => Promise<T>, deadline: number): Promise<T> {
+    const { signal } = this.closing;
+    if (this.lastOutage) throw this.lastOutage;
     try {
-      await this.files.write(id, audio);
-      await this.store.transaction().execute(async (transaction) => {
-        await transaction
-          .insertInto('history')
-          .values({
-            ...described,
-            id,
-            organisation_id: organisationId,
-            key_id: keyId,
-            request_id: requestId,
-            folded_text: fold(described.text),
-            ticks: secondsToTicks(seconds),
-            bytes,
-            created_at: timestamp(),
-          })
-          .execute();
-        await this.countBytes(transaction, organisationId, bytes);
-      });
+      return await despiteOutage(step, deadline - performance.now(), signal);
     } catch (error) {
-      await this.files.remove(id);
+      if (signal.aborted && error instanceof UnreachableError) this.lastOutage = error;
       throw error;
     }
-    if (used_bytes + bytes > max_bytes) await this.trim(organisationId);
   }
 
   private async diskHasRoom(bytes: number): Promise<boolean> {
@@ -144,33 +153,57 @@ export class Archive {
   }
 
   private async trim(organisationId: string): Promise<void> {
-    for (;;) {
-      const retention = await this.retention(organisationId);
-      const oldestKept = this.oldestKept(retention);
-      const oldest = await this.store
-        .selectFrom('history')
-        .select(['id', 'bytes'])
-        .where('organisation_id', '=', organisationId)
-        .orderBy('id')
-        .limit(BATCH)
-        .execute();
-      let excess = retention.used_bytes - retention.max_bytes;
-      const due = [];
-      for (const { id, bytes } of oldest) {
-        if (excess <= 0 && id >= oldestKept) break;
-        due.push(id);
-        excess -= bytes;
-      }
-      if (due.length > 0) await this.remove(organisationId, due);
-      if (due.length < BATCH) return;
+    const isDue = async () => (await this.due(this.store, organisationId, await this.retention(organisationId))).length;
+    while (await isDue()) {
+      await this.removeChosen(organisationId, (transaction, retention) =>
+        this.due(transaction, organisationId, retention),
+      );
     }
   }
 
-  private async countBytes(transaction: Store, organisationId: string, bytes: number): Promise<void> {
-    await transaction
+  /** The oldest of the entries that are past the age or size limit. */
+  private async due(store: Store, organisationId: string, retention: Retention): Promise<string[]> {
+    const oldestKept = this.oldestKept(retention);
+    const oldest = await store
+      .selectFrom('history')
+      .select(['id', 'bytes'])
+      .where('organisation_id', '=', organisationId)
+      .orderBy('id')
+      .limit(BATCH)
+      .execute();
+    let excess = retention.used_bytes - retention.max_bytes;
+    const due = [];
+    for (const { id, bytes } of oldest) {
+      if (excess <= 0 && id >= oldestKept) break;
+      due.push(id);
+      excess -= bytes;
+    }
+    return due;
+  }
+
+  /** The choice is made with the organisation locked, or two replicas would each make room for the same excess. */
+  private async removeChosen(
+    organisationId: string,
+    choose: (transaction: Store, retention: Retention) => Promise<string[]>,
+  ): Promise<void> {
+    const ids = await this.store.transaction().execute(async (transaction) => {
+      const chosen = await choose(transaction, await this.countBytes(transaction, organisationId, 0));
+      if (chosen.length === 0) return chosen;
+      const removed = await transaction.deleteFrom('history').where('id', 'in', chosen).returning('bytes').execute();
+      await this.countBytes(transaction, organisationId, -removed.reduce((sum, { bytes }) => sum + bytes, 0));
+      await this.files.discard(transaction, chosen);
+      return chosen;
+    });
+    await this.files.purge(ids);
+  }
+
+  private async countBytes(transaction: Store, organisationId: string, bytes: number): Promise<Retention> {
+    const organisation = await transaction
       .updateTable('organisations')
       .set((row) => ({ history_used_bytes: row('history_used_bytes', '+', bytes) }))
       .where('id', '=', organisationId)
-      .execute();
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    return retentionOf(organisation, this.settings);
   }
 }

@@ -22,7 +22,7 @@ export class Meter {
     return new Promise((resolve, reject) => {
       const listen = async (ticket: Ticket) => {
         const closed = once(ticket.signal, 'abort');
-        ticket.bill.open(model);
+        await ticket.bill.open(model);
         const load = await listeningLoad(connection.services.runtime, model, connection.caller);
         ticket.holdLoad('listening', load, !connection.isEstablished);
         await ticket.bill.reserve(INSTALMENT_SECONDS);
@@ -66,6 +66,6 @@ export class Meter {
   private charge(): Promise<void> {
     const seconds = this.unsettledSeconds;
     this.unsettledSeconds = 0;
-    return this.ticket.bill.settle(seconds);
+    return this.ticket.bill.settle(seconds, { isDelivered: true });
   }
 }

@@ -98,7 +98,7 @@ export class SpokenTurn<Message> {
       if (!(this.isCancelled as boolean)) throw thrown;
     } finally {
       encoder.close();
-      await ticket.bill.settle((await this.deliveredSamples(delivery)) / SYNTHESIS_RATE);
+      await ticket.bill.settle((await this.deliveredSamples(delivery)) / SYNTHESIS_RATE, { isDelivered: true });
     }
   }
 

@@ -4,6 +4,7 @@ import { nameOf } from '../accounts/ownership.js';
 import { ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
 import type { Store } from '../store/store.js';
+import { exclusively } from '../store/transactions.js';
 import { timestamp } from '../time.js';
 
 /** Who asks: a key, a signed-in person, or whoever can run the command line on the data folder. */
@@ -52,10 +53,9 @@ export async function reportedOrganisation(manager: Manager, id?: string): Promi
   return (await findOrganisation(manager, id ?? actor.organisationId)).id;
 }
 
-/** Runs `work` in a transaction, or as part of the one that is open. */
+/** Runs `work` in a transaction, or as part of the one that is open. Changes by management are made one at a time. */
 export function atomically<T>(manager: Manager, work: (manager: Manager) => Promise<T>): Promise<T> {
-  if (manager.store.isTransaction) return work(manager);
-  return manager.store.transaction().execute((store) => work({ ...manager, store }));
+  return exclusively(manager.store, (store) => work({ ...manager, store }));
 }
 
 /** Logs a change, in the transaction that makes it, and so tells running services of it. */

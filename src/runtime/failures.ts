@@ -3,6 +3,7 @@ import { ChildError } from '../children/child.js';
 import { EngineError } from '../engine/index.js';
 import { ServiceError } from '../errors.js';
 import { ScanError } from '../scan/errors.js';
+import { StorageError } from '../store/errors.js';
 import { InvalidTextError, UnspeakableTextError } from '../text/script.js';
 
 const ANSWER_BY_REASON = {
@@ -23,6 +24,9 @@ export function toServiceError(cause: unknown): ServiceError {
   }
   if (cause instanceof ScanError) {
     return new ServiceError('service_unavailable', 'The upload could not be scanned for malware.', { cause });
+  }
+  if (cause instanceof StorageError) {
+    return new ServiceError('service_unavailable', cause.message, { cause: cause.cause, retryAfterSeconds: 5 });
   }
   if (cause instanceof InvalidTextError) return new ServiceError('validation_error', cause.message);
   if (cause instanceof UnspeakableTextError) return new ServiceError('model_rejected', cause.message);

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Authenticator } from '../accounts/authenticator.js';
 import type { Caller } from '../accounts/caller.js';
 import type { Admission } from '../admission/admission.js';
-import type { Pass } from '../admission/limiter.js';
+import type { Pass } from '../admission/pass.js';
 import type { Archive } from '../history/archive.js';
 import type { Downloads } from '../runtime/downloads.js';
 import type { Runtime } from '../runtime/runtime.js';

@@ -93,12 +93,13 @@ export async function sendSpeechStream(
     }
     await delivery.arrival(samples, runtime.settings.stallSeconds, signal);
   } catch (error) {
-    if (ctx.headerSent) await bill.settle(delivery.cut() / SYNTHESIS_RATE);
+    if (ctx.headerSent) await bill.settle(delivery.cut() / SYNTHESIS_RATE, { isDelivered: true });
     throw error;
   } finally {
     delivery.close();
   }
-  await bill.settle(samples / SYNTHESIS_RATE);
+  await bill.settle(samples / SYNTHESIS_RATE, { isDelivered: true });
+  await bill.close();
   ctx.respond = false;
   ctx.res.end(closing);
 }

@@ -102,7 +102,7 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
   const { organisationId } = ticket.caller;
   const voice = await runtime.voices.choose({ voice: request.voice, model: request.model, organisationId });
   const { model } = voice;
-  ticket.bill.open(model);
+  await ticket.bill.open(model);
   checkText(text, runtime.settings.maxTextCharacters);
   checkSpeed(speed);
   const language = languageOf(voice, request.language);

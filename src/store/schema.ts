@@ -79,7 +79,7 @@ export interface Schema {
     /** The number of its latest ledger entry. */
     entries: number;
   };
-  /** Rows are added, and never changed or removed. */
+  /** Rows are added, and never changed or removed: triggers refuse that. */
   ledger: {
     organisation_id: string;
     number: number;
@@ -185,6 +185,21 @@ export interface Schema {
     revision: number;
     /** What callers are told while maintenance is on. */
     maintenance: string | null;
+  };
+  /** In a cluster, each key's limits as they stand: see admission/shared-keeper.ts. */
+  key_counts: {
+    key_id: string;
+    counts: string | null;
+    changed_at: string;
+  };
+  /** Files that have no row: see files.ts. */
+  loose_files: {
+    name: string;
+    kept_until: string;
+  };
+  /** One row. The id names the installation's folder in the object store, and a restored copy has a new one. */
+  installation: {
+    id: string;
   };
   /** Things that happen once in the life of an installation. */
   milestones: {

@@ -10,7 +10,11 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
+import { StorageError } from './errors.js';
 import type { Reply, Statement } from './sqlite-thread.js';
+
+/** Failures that come from the disk or from another process, and not from the statement. */
+const UNABLE = /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/;
 
 const bare = (sql: string): Statement => ({ sql, parameters: [] });
 
@@ -41,7 +45,9 @@ class SqliteThread {
     this.worker.postMessage(statements);
     const reply = this.lastWord ?? (await new Promise<Reply>((resolve) => this.waiting.push(resolve)));
     if ('result' in reply) return reply.result;
-    throw Object.assign(new Error(reply.failure.message), { code: reply.failure.code });
+    const { message, code = '' } = reply.failure;
+    const cause = Object.assign(new Error(message), { code });
+    throw UNABLE.test(code) ? new StorageError('The database cannot take this now.', { cause }) : cause;
   }
 
   /** Waits for sole use of the connection, and gives the function that ends it. */
@@ -62,6 +68,7 @@ class SqliteThread {
 class Session implements DatabaseConnection {
   private endTransaction: (() => void) | undefined;
   private opening: Statement[] = [];
+  private snapshot: SqliteThread | undefined;
 
   constructor(
     private readonly writer: SqliteThread,
@@ -71,7 +78,7 @@ class Session implements DatabaseConnection {
   async executeQuery<R>({ sql, parameters, query }: CompiledQuery): Promise<QueryResult<R>> {
     const statements = [...this.opening, { sql, parameters }];
     if (this.endTransaction) {
-      const result = await this.writer.run(statements);
+      const result = await (this.snapshot ?? this.writer).run(statements);
       this.opening = [];
       return result as QueryResult<R>;
     }
@@ -90,14 +97,21 @@ class Session implements DatabaseConnection {
     this.opening = [bare('begin immediate')];
   }
 
+  /** A snapshot has a connection of its own, so that it neither waits for writers nor holds them up. */
+  beginSnapshot(thread: SqliteThread): void {
+    this.snapshot = thread;
+    this.endTransaction = () => void thread.close();
+    this.opening = [bare('begin')];
+  }
+
   async commit(): Promise<void> {
-    await this.writer.run([...this.opening, bare('commit')]);
+    await (this.snapshot ?? this.writer).run([...this.opening, bare('commit')]);
     this.end();
   }
 
   async rollback(): Promise<void> {
     try {
-      await this.writer.run([bare('rollback')]);
+      await (this.snapshot ?? this.writer).run([bare('rollback')]);
     } finally {
       this.end();
     }
@@ -105,7 +119,7 @@ class Session implements DatabaseConnection {
 
   private end(): void {
     this.endTransaction?.();
-    this.endTransaction = undefined;
+    this.endTransaction = this.snapshot = undefined;
     this.opening = [];
   }
 }
@@ -120,7 +134,10 @@ function createDriver(path: string): Driver {
     },
     acquireConnection: () => Promise.resolve(new Session(writer, () => (reader ??= new SqliteThread(path)))),
     releaseConnection: () => Promise.resolve(),
-    beginTransaction: (session: Session) => session.begin(),
+    async beginTransaction(session: Session, { accessMode }) {
+      if (accessMode === 'read only') session.beginSnapshot(new SqliteThread(path));
+      else await session.begin();
+    },
     commitTransaction: (session: Session) => session.commit(),
     rollbackTransaction: (session: Session) => session.rollback(),
     async destroy() {

@@ -41,7 +41,7 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
   const { file, extension, translate = false, features = [], onProgress } = request;
   const { signal, bill } = ticket;
   const model = runtime.catalogue.choose('stt', request.model);
-  bill.open(model);
+  await bill.open(model);
   const wishes = { runtime, model, translate, ...wishesOf(runtime, model, request) };
   const recognizer = await runtime.recognizer(await standIn(wishes));
 

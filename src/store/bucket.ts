@@ -1,0 +1,65 @@
+import { subtle } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import { AwsV4Signer } from 'aws4fetch';
+import type { Settings } from '../settings.js';
+import { StorageError, UnreachableError } from './errors.js';
+import type { ByteRange, Volume } from './volume.js';
+
+type Access = NonNullable<Settings['cluster']>['bucket'];
+
+/** For a reply to begin, and for each of its pauses. */
+const SILENCE_MS = 10_000;
+
+const unreachable = (cause: unknown) => new UnreachableError('The object store cannot be reached.', { cause });
+
+/** An S3-compatible store. Each installation has a folder of its own, so that several can share a bucket. */
+export class Bucket implements Volume {
+  private readonly signingKeys = new Map<string, ArrayBuffer>();
+
+  constructor(
+    private readonly access: Access,
+    private readonly installation: string,
+  ) {}
+
+  async write(name: string, bytes: Buffer): Promise<void> {
+    // The store checks the hash, and `subtle` works it out off the event loop.
+    const hash = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex');
+    const headers = { 'x-amz-content-sha256': hash, 'content-type': 'application/octet-stream' };
+    await (await this.send('PUT', name, headers, bytes)).dump();
+  }
+
+  read(name: string, range?: ByteRange): Promise<Readable> {
+    return this.send('GET', name, range && { range: `bytes=${range.start}-${range.end}` });
+  }
+
+  async remove(name: string): Promise<void> {
+    await (await this.send('DELETE', name)).dump();
+  }
+
+  freeBytes(): Promise<number> {
+    return Promise.resolve(Infinity);
+  }
+
+  private async send(method: string, name: string, headers?: Record<string, string>, body?: Buffer) {
+    const { request } = await import('undici');
+    const { url: base, ...credentials } = this.access;
+    const url = `${base}/${this.installation}/${name}`;
+    const signer = new AwsV4Signer({ ...credentials, service: 's3', cache: this.signingKeys, method, url, headers });
+    const signed = Object.fromEntries((await signer.sign()).headers);
+    const options = { method, headers: signed, body, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const { statusCode, body: reply } = await request(url, options).catch((cause: unknown) => {
+      throw unreachable(cause);
+    });
+    if (statusCode < 300) return reply;
+
+    const [, code = ''] = /<Code>(\w+)<\/Code>/.exec(await reply.text().catch(() => '')) ?? [];
+    if (code === 'NoSuchKey') {
+      // Some stores answer so where S3 reports a deletion.
+      if (method === 'DELETE') return reply;
+      throw Object.assign(new Error(`The object store has no ${name}.`), { code: 'ENOENT' });
+    }
+    const cause = new Error(`${method} was answered with ${statusCode} ${code}`.trim());
+    if (statusCode >= 500 || statusCode === 429) throw unreachable(cause);
+    throw new StorageError('The object store refused the service.', { cause });
+  }
+}
