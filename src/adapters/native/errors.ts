@@ -3,7 +3,7 @@ import { ERROR_CODES } from '../../errors.js';
 import { MalformedBodyError } from '../../server/body.js';
 import type { Dialect } from '../../server/dialect.js';
 
-const errorSchema = z.object({
+export const errorSchema = z.object({
   error: z.object({
     code: z.enum(ERROR_CODES),
     message: z.string(),
