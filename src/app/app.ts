@@ -4,6 +4,7 @@ import Koa from 'koa';
 import { NATIVE } from '../adapters/native/errors.js';
 import { ServiceError } from '../errors.js';
 import { answerErrors } from '../server/answer-errors.js';
+import { discardUnreadBodies } from '../server/body.js';
 import type { Context, RequestState, Services } from '../server/context.js';
 import { serveDashboard } from '../server/dashboard.js';
 import { LIMIT_HEADERS } from '../server/limit-headers.js';
@@ -53,6 +54,7 @@ export function createApp(services: Services): Koa<RequestState> {
   app.use(closeWhenLeaving(services));
   const { corsOrigins } = services.runtime.settings;
   if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
+  app.use(discardUnreadBodies(services.runtime.settings));
   app.use(answerErrors(NATIVE));
   app.use(router.routes());
   app.use(serveDashboard(ROUTES.map(({ path }) => path)));

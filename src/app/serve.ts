@@ -15,8 +15,14 @@ import { startServices } from './services.js';
 import { offerSetUp, welcomeOwner } from './welcome.js';
 
 /** TLS has the main port, unless it has been given one of its own. */
-function endpointsOf({ host, port, tls, shutdownSeconds: graceSeconds }: Settings): [Endpoint, Endpoint?] {
-  const main = { host, port, graceSeconds, names: 'SYRINX_HOST or SYRINX_PORT' };
+function endpointsOf({
+  host,
+  port,
+  tls,
+  shutdownSeconds: graceSeconds,
+  stallSeconds,
+}: Settings): [Endpoint, Endpoint?] {
+  const main = { host, port, graceSeconds, stallSeconds, names: 'SYRINX_HOST or SYRINX_PORT' };
   if (tls?.port === undefined) return [{ ...main, tls }];
   return [main, { ...main, tls, port: tls.port, names: 'SYRINX_HOST or SYRINX_TLS_PORT' }];
 }

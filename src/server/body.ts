@@ -1,7 +1,15 @@
+import { finished, PassThrough } from 'node:stream';
+import type { Next } from 'koa';
 import { ServiceError } from '../errors.js';
+import { MEGABYTE, type Settings } from '../settings.js';
 import type { Context } from './context.js';
+import { Pace } from './pace.js';
 
 const FAULTS_IN_MESSAGE = 5;
+/** Beyond the largest upload. Whoever sends a video by mistake still gets to read the refusal. */
+const MAX_DISCARDED_BYTES = 512 * MEGABYTE;
+/** Each costs about as much as a full one, so a body in chunks of a byte would keep the event loop busy. */
+const SMALLEST_BLOCK_COST = 4096;
 
 /** A body without the structure that its route needs, as opposed to one with a value that is out of range. */
 export class MalformedBodyError extends ServiceError {
@@ -21,7 +29,6 @@ export class MalformedBodyError extends ServiceError {
 interface BodyLimits {
   maxBytes: number;
   tooLarge: () => Error;
-  /** A client that sends nothing for this long is cut off. */
   stallSeconds: number;
 }
 
@@ -30,16 +37,39 @@ export async function* readBody(ctx: Context, { maxBytes, tooLarge, stallSeconds
   if (ctx.request.length > maxBytes) throw tooLarge();
   // The server leaves this to us, so that a client which asks first is spared a refused upload.
   if (/^100-continue$/i.test(ctx.get('Expect'))) ctx.res.writeContinue();
-  const stall = setTimeout(() => ctx.socket.destroy(), stallSeconds * 1000);
+  // Unlike the request, this can fail without closing the connection.
+  const relay = ctx.req.pipe(new PassThrough());
+  const pace = new Pace(stallSeconds, (refusal) => relay.destroy(refusal));
+  const stopWatching = finished(ctx.req, (error) => error && relay.destroy(error));
   let bytes = 0;
   try {
-    for await (const block of ctx.req.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      stall.refresh();
+    pace.count(0);
+    for await (const block of relay as AsyncIterable<Buffer>) {
+      pace.count(block.length);
       bytes += block.length;
       if (bytes > maxBytes) throw tooLarge();
       yield block;
     }
   } finally {
-    clearTimeout(stall);
+    pace.stop();
+    stopWatching();
+    ctx.req.unpipe(relay);
   }
+}
+
+/** Discards what is left of a body once its request is answered, and cuts off a client that goes on for too long. */
+export function discardUnreadBodies({ stallSeconds, maxUploadBytes }: Settings) {
+  return async ({ req, socket }: Context, next: Next): Promise<void> => {
+    await next();
+    if (req.complete || socket.destroyed) return;
+    const linger = setTimeout(() => req.complete || socket.destroy(), stallSeconds * 1000).unref();
+    finished(req, () => {
+      clearTimeout(linger);
+    });
+    let allowance = maxUploadBytes + MAX_DISCARDED_BYTES;
+    req.resume().on('data', ({ length }: Buffer) => {
+      allowance -= Math.max(length, SMALLEST_BLOCK_COST);
+      if (allowance < 0) socket.destroy();
+    });
+  };
 }

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { Ticket } from '../admission/ticket.js';
-import { ServiceError } from '../errors.js';
+import { quote, ServiceError } from '../errors.js';
 import { MEGABYTE, type Settings } from '../settings.js';
 import { MalformedBodyError, readBody } from './body.js';
 import type { Context } from './context.js';
@@ -16,13 +16,18 @@ export class Upload {
 /** Room for a form's text fields and part headers. */
 const FORM_OVERHEAD_BYTES = MEGABYTE;
 const FILE_FIELD = 'file';
+/** The longest list that a field may be, and the other fields. */
+const MAX_PARTS = 1100;
+const MAX_FIELD_BYTES = 2 ** 16;
 
 const malformed = (reason: string) =>
   MalformedBodyError.of('multipart_invalid', `The body is not a valid multipart form: ${reason}.`);
 
 function createParser(ctx: Context): busboy.Busboy {
   try {
-    return busboy({ headers: ctx.req.headers, defParamCharset: 'utf8', limits: { fields: 100, fieldSize: 2 ** 16 } });
+    // The parser reports a limit when it is reached, not passed.
+    const limits = { parts: MAX_PARTS + 1, fieldSize: MAX_FIELD_BYTES + 1 };
+    return busboy({ headers: ctx.req.headers, defParamCharset: 'utf8', limits });
   } catch (error) {
     throw malformed((error as Error).message);
   }
@@ -49,7 +54,10 @@ export async function readForm(
   let hasFile = false;
   let refusal: Error | undefined;
 
-  parser.on('field', (name, value) => {
+  parser.on('partsLimit', () => (refusal ??= malformed(`it has over ${MAX_PARTS} parts`)));
+  // A part may have no name, whatever the parser's types say.
+  parser.on('field', (name: string | undefined = '', value, { valueTruncated }) => {
+    if (valueTruncated) refusal ??= malformed(`the field ${quote(name)} is longer than ${MAX_FIELD_BYTES} bytes`);
     const earlier = fields.get(name);
     fields.set(name, name.endsWith('[]') ? [...(Array.isArray(earlier) ? earlier : []), value] : value);
   });

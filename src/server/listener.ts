@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, IncomingMessage, ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type ServerOptions, ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, isIPv6, type Server, type Socket } from 'node:net';
 import { systemReason } from '../errors.js';
@@ -70,16 +70,22 @@ export async function bind(server: Server, scheme: string, host: string, port: n
   return { address, url: `${scheme}://${isIPv6(local) ? `[${local}]` : local}:${boundPort}` };
 }
 
-const OPTIONS = {
-  IncomingMessage: Request,
-  noDelay: true,
-  keepAliveTimeout: KEEP_ALIVE_MS,
-  requestTimeout: REQUEST_TIMEOUT_MS,
-};
+function optionsOf(stallSeconds: number) {
+  const stallMs = Math.min(Math.ceil(stallSeconds * 1000), REQUEST_TIMEOUT_MS);
+  return {
+    IncomingMessage: Request,
+    noDelay: true,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    handshakeTimeout: stallMs,
+    headersTimeout: stallMs,
+    connectionsCheckingInterval: 1000,
+  };
+}
 
-function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls']>) {
+function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls']>, options: ServerOptions) {
   try {
-    return createSecureServer({ ...OPTIONS, cert: readFileSync(certificateFile), key: readFileSync(keyFile) });
+    return createSecureServer({ ...options, cert: readFileSync(certificateFile), key: readFileSync(keyFile) });
   } catch (cause) {
     const files = `${certificateFile} (SYRINX_TLS_CERT_FILE) and ${keyFile} (SYRINX_TLS_KEY_FILE)`;
     throw new Error(`Could not serve TLS from ${files}: ${systemReason(cause)}.`, { cause });
@@ -94,11 +100,15 @@ export interface Endpoint {
   names: string;
   /** For the requests that are in progress when it closes. */
   graceSeconds: number;
+  /** For a TLS handshake, and for a request's headers. */
+  stallSeconds: number;
 }
 
 /** Serves HTTP, or with `tls` HTTPS. */
-export async function listen(handle: Handler, { host, port, tls, names, graceSeconds }: Endpoint): Promise<Listener> {
-  const server = tls ? createTlsServer(tls) : createServer(OPTIONS);
+export async function listen(handle: Handler, endpoint: Endpoint): Promise<Listener> {
+  const { host, port, tls, names, graceSeconds, stallSeconds } = endpoint;
+  const options = optionsOf(stallSeconds);
+  const server = tls ? createTlsServer(tls, options) : createServer(options);
   server.on('request', handle).on('checkContinue', handle);
   server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
     handleUpgrade(handle, request, socket, head);

@@ -2,9 +2,6 @@ import { finished } from 'node:stream';
 import type { Settings } from '../settings.js';
 import type { Context } from './context.js';
 
-/** How long a refused client may go on sending before its connection is cut. */
-const LINGER_MS = 30_000;
-
 /**
  * Sends an error at once, even if the request's body is still arriving. Many clients read nothing until they have sent
  * it all, and closing on them would reset the connection, so the reply stays open while the rest is discarded.
@@ -20,11 +17,7 @@ export function sendRefusal(ctx: Context, status: number, body: object): void {
   }
   ctx.respond = false;
   ctx.res.write(json);
-  const linger = setTimeout(() => ctx.socket.destroy(), LINGER_MS).unref();
-  finished(ctx.req.resume(), () => {
-    clearTimeout(linger);
-    ctx.res.end();
-  });
+  finished(ctx.req, () => ctx.res.end());
 }
 
 /** Cuts off a client that has had time to play the audio and reads no more, so that it cannot hold the file for ever. */

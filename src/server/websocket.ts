@@ -7,6 +7,8 @@ import { MalformedBodyError } from './body.js';
 import { Connection, type Ending, type Wire } from './connection.js';
 import type { Context, Services } from './context.js';
 import { Request } from './listener.js';
+import { Pace } from './pace.js';
+import { parseJson } from './parse-json.js';
 
 /** Half a minute of 24 kHz audio in base64. Parsing it holds the event loop for about 2 ms. */
 export const MAX_MESSAGE_BYTES = 2 * MEGABYTE;
@@ -20,7 +22,7 @@ export function parseFrame(frame: Frame): unknown {
   if (typeof frame !== 'string')
     throw MalformedBodyError.of('json_invalid', 'Send JSON in a text message, not binary.');
   try {
-    return JSON.parse(frame);
+    return parseJson(frame);
   } catch (error) {
     throw MalformedBodyError.of('json_invalid', `The message is not valid JSON: ${(error as Error).message}`);
   }
@@ -95,5 +97,11 @@ export function openWebSocket(
     wordError,
   };
   const frames = framesOf(on(ws, 'message', { close: ['close'], highWaterMark: 2, lowWaterMark: 1 }));
-  return { connection: new Connection(services, wire, arrival, seat), frames };
+  const connection = new Connection(services, wire, arrival, seat);
+  const pace = new Pace(services.runtime.settings.stallSeconds, connection.fail.bind(connection));
+  socket.prependListener('data', ({ length }: Buffer) => {
+    pace.count(length);
+  });
+  for (const whole of ['message', 'ping', 'pong', 'close']) ws.on(whole, pace.stop);
+  return { connection, frames };
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import test from 'ava';
-import { Service, until } from '../support/service.js';
+import { Service } from '../support/service.js';
 
 const LONG_TEXT = 'The ferry leaves the harbour at dawn and returns before dark. '.repeat(160);
 let service;
@@ -98,11 +98,11 @@ test.serial('uploads in flight are bounded, and a dropped one frees its memory',
   t.truthy(await service.hear(speech));
 });
 
-test.serial('an upload that stalls is cut off', async (t) => {
+test.serial('an upload that stalls is refused, and frees its memory', async (t) => {
   const upload = await startUpload();
-  await until(() => upload.destroyed);
-  await hangUpLogged();
+  t.is((await once(upload, 'response'))[0].statusCode, 408);
   t.truthy(await service.hear(speech));
+  upload.destroy();
 });
 
 test.serial('a hang-up during a long transcription frees its memory', async (t) => {

@@ -33,5 +33,6 @@ export function listenForMetrics(services: Services, address: NonNullable<Settin
   app.on('error', ({ code }: NodeJS.ErrnoException) => {
     services.log.warn({ code }, 'a scrape failed');
   });
-  return listen(app.callback(), { ...address, names: 'SYRINX_METRICS_HOST or SYRINX_METRICS_PORT', graceSeconds: 0 });
+  const names = 'SYRINX_METRICS_HOST or SYRINX_METRICS_PORT';
+  return listen(app.callback(), { ...address, names, graceSeconds: 0, stallSeconds: 10 });
 }

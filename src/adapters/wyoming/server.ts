@@ -12,6 +12,7 @@ import { Connection, type Wire } from '../../server/connection.js';
 import type { Services } from '../../server/context.js';
 import { bind, type Listener } from '../../server/listener.js';
 import { recordRequest } from '../../server/request-log.js';
+import { Pace } from '../../server/pace.js';
 import type { Settings } from '../../settings.js';
 import { parseFields } from '../fields.js';
 import { encodeEvent, errorEvent, readEvents, type WyomingEvent } from './events.js';
@@ -72,10 +73,12 @@ async function serveConnection(socket: Socket, services: Services, arrival: Arri
     wordError: errorEvent,
   };
   const connection = new Connection(services, wire, arrival, seat);
-  const events = readEvents(socket.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>);
+  const pace = new Pace(services.runtime.settings.stallSeconds, connection.fail.bind(connection));
+  const events = readEvents(socket.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>, pace);
   await connection.read(events, converse(connection)).catch((thrown: unknown) => {
     if (!socket.destroyed) connection.fail(thrown);
   });
+  pace.stop();
 }
 
 /** The key with this id, or the only one with this name. */
