@@ -1,0 +1,3 @@
+# One replica, with SQLite on a volume.
+image:
+  repository: registry.example.com/syrinx
