@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "audio/mp3_frames.h"
+#include "audio/refusal.h"
 
 namespace syrinx::audio {
 namespace {
@@ -32,16 +33,24 @@ std::vector<Part> splitOggChain(std::string_view file) {
   for (size_t page = 0; page != file.npos; page = file.find(kOggPage, page + 1)) {
     const bool first = hasAt(file, page, kFirstPageOfStream);
     if (first && !opening) {
-      links.push_back({file.substr(start, page - start)});
+      addPart(links, {file.substr(start, page - start)});
       start = page;
     }
     opening = first;
   }
-  links.push_back({file.substr(start)});
+  addPart(links, {file.substr(start)});
   return links;
 }
 
 }  // namespace
+
+void addPart(std::vector<Part>& parts, Part part) {
+  constexpr size_t kMostParts = 20'000;
+  if (parts.size() == kMostParts) {
+    throw Refusal::unreadable("the file is in over " + std::to_string(kMostParts) + " pieces.");
+  }
+  parts.push_back(part);
+}
 
 size_t id3TagSize(std::string_view bytes) {
   constexpr size_t kHeaderBytes = 10;

@@ -22,6 +22,9 @@ struct Part {
   double lostSecondsBefore = 0;
 };
 
+// Throws a Refusal at more parts than any recording has, since each takes time to open.
+void addPart(std::vector<Part>& parts, Part part);
+
 // The links of a chained Ogg file, the intact runs of an MP3 file, or the whole of any other. FFmpeg alone would
 // follow only some changes of codec along a chain, and would skip damage in MP3 without saying how much.
 std::vector<Part> splitIntoParts(std::string_view file, Container container);

@@ -11,6 +11,8 @@ namespace syrinx::audio {
 namespace {
 
 constexpr double kClipSeconds = 60;
+// Many channels at a high rate are as much work as a long recording.
+constexpr double kClipSamples = kClipSeconds * 48'000 * 2;
 // Stated lengths and packet lengths are rounded, and may count a codec's padding.
 constexpr double kLengthSlackSeconds = 0.3;
 // The smallest jump in timestamps that is a gap. Where nothing is known to be wrong, small ones are clock jitter.
@@ -58,13 +60,7 @@ class FileDecoder {
         continue;
       }
       if (part.lostSecondsBefore > 0) fillGap(part.lostSecondsBefore, true);
-      try {
-        decodePart(part.bytes);
-      } catch (const Refusal& refusal) {
-        // A chain that is cut off inside the headers of its next link is still good up to there.
-        const bool stub = &part != &parts_.front() && part.bytes.size() < kLargestHeaders;
-        if (!stub || refusal.reason != std::string_view("unreadable")) throw;
-      }
+      unlessStub(part, [&] { decodePart(part.bytes); });
     }
     const double seconds = timeline_.seconds();
     if (seconds == 0) throw Refusal::unreadable("the file holds no samples that decode.");
@@ -86,6 +82,16 @@ class FileDecoder {
     bool packetFailed = false;
   };
 
+  // A chain that is cut off inside the headers of its next link is still good up to there.
+  void unlessStub(const Part& part, const std::function<void()>& read) const {
+    try {
+      read();
+    } catch (const Refusal& refusal) {
+      const bool stub = &part != &parts_.front() && part.bytes.size() < kLargestHeaders;
+      if (!stub || refusal.reason != std::string_view("unreadable")) throw;
+    }
+  }
+
   void decodePart(std::string_view bytes) {
     Demuxer demuxer(bytes, container_);
     const auto stated = demuxer.statedSeconds();
@@ -104,7 +110,8 @@ class FileDecoder {
       clock.packetFailed |= result < 0;
       while ((result = avcodec_receive_frame(codec.get(), frame.get())) >= 0) place(*frame, clock);
       clock.packetFailed |= result != AVERROR(EAGAIN) && result != AVERROR_EOF;
-      if (timeline_.seconds() > kClipSeconds && !std::exchange(isLong_, true)) beginLongJob();
+      const bool isLong = timeline_.seconds() > kClipSeconds || samples_ > kClipSamples;
+      if (isLong && !std::exchange(isLong_, true)) beginLongJob();
     }
     // Ogg states no length. All that is known to be missing is a page that was begun, judged at the mean bit rate.
     if (const auto page = container_ == Container::kOgg ? findCutOggPage(bytes) : std::nullopt) {
@@ -134,6 +141,7 @@ class FileDecoder {
       clock.packetFailed = false;
     }
     timeline_.append(frame);
+    samples_ += 1.0 * frame.nb_samples * frame.ch_layout.nb_channels;
     clock.next += 1.0 * frame.nb_samples / frame.sample_rate;
   }
 
@@ -149,13 +157,18 @@ class FileDecoder {
     onLong_();
     double seconds = 0;
     for (const Part& part : parts_) {
-      if (part.bytes.size() < kLargestHeaders) continue;
-      Demuxer demuxer(part.bytes, container_);
-      const double timeBase = av_q2d(demuxer.track().time_base);
-      while (const AVPacket* packet = demuxer.next()) {
-        seconds += packet->duration * timeBase;
-        if (seconds > maxSeconds_ + kLengthSlackSeconds) throw Refusal::tooLong(maxSeconds_);
-      }
+      if (part.bytes.empty()) continue;
+      const double before = seconds;
+      unlessStub(part, [&] {
+        Demuxer demuxer(part.bytes, container_);
+        const double timeBase = av_q2d(demuxer.track().time_base);
+        while (const AVPacket* packet = demuxer.next()) {
+          seconds += packet->duration * timeBase;
+          if (seconds > maxSeconds_ + kLengthSlackSeconds) throw Refusal::tooLong(maxSeconds_);
+        }
+        // Each part may have padding of its own, which decoding drops.
+        seconds -= std::min(seconds - before, kLengthSlackSeconds);
+      });
     }
   }
 
@@ -164,6 +177,7 @@ class FileDecoder {
   const double maxSeconds_;
   const std::function<void()>& onLong_;
   Timeline timeline_;
+  double samples_ = 0;
   double lostSeconds_ = 0;
   double statedEnd_ = 0;
   bool isLong_ = false;

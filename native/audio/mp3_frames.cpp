@@ -97,7 +97,7 @@ std::vector<Part> splitMp3(std::string_view file) {
       continue;
     }
     runEnd = position;
-    parts.push_back({file.substr(start, position - start)});
+    addPart(parts, {file.substr(start, position - start)});
     damageBefore.push_back(damage);
     damage = 0;
     intact.size += run.size;
