@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersOf } from '../engine/support/models.js';
 import { hiss } from './audio.js';
+import { extended, initializer, node } from './onnx.js';
 
 export const LJSPEECH = 'en_US-ljspeech-medium';
 export const NO_NOISE = { inference: { noise_scale: 0, noise_w: 0 } };
@@ -18,30 +19,6 @@ export function placeVoice(directory, id, { from = LJSPEECH, changes, bytes } = 
   else symlinkSync(installedPath(`${from}.onnx`), join(directory, file));
   writeFileSync(join(directory, `${file}.json`), JSON.stringify({ ...configOf(from), ...changes }));
   return { directory, file };
-}
-
-const varint = (value) => (value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))]);
-const number = (field, value) => Buffer.from([field << 3, ...varint(value)]);
-
-function message(field, ...parts) {
-  const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
-  return Buffer.concat([Buffer.from([(field << 3) + 2, ...varint(body.length)]), body]);
-}
-
-// Field numbers from onnx.proto.
-const initializer = (name, shape, values) =>
-  message(5, ...shape.map((length) => number(1, length)), number(2, 1), message(8, name), message(9, values.buffer));
-const node = (type, inputs) => message(1, ...inputs.map((input) => message(1, input)), message(4, type));
-
-/** An ONNX file with more fields in its graph. */
-function extended(bytes, fields) {
-  let at = 0;
-  const read = () => (bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * read());
-  for (;;) {
-    const [tag, length] = [read(), read()];
-    if (tag >> 3 === 7) return message(7, bytes.subarray(at, at + length), ...fields);
-    if (tag % 8 === 2) at += length;
-  }
 }
 
 /** The weights of LJSPEECH with two speakers. The first is the voice as it was. */
