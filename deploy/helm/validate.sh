@@ -6,7 +6,7 @@ chart=$(dirname "$0")/syrinx
 scratch=$(mktemp -d)
 trap 'jobs -p | xargs -r kill -9; wait; rm -r "$scratch"' EXIT
 
-free_port() { node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })'; }
+free_port() { node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })'; }
 store=http://127.0.0.1:$(free_port)
 port=$(free_port)
 token=$(openssl rand -hex 16)
