@@ -1,5 +1,5 @@
 // The servers that the tests of a cluster start: Debian's PostgreSQL, and conda-forge's SeaweedFS as the object store.
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { announce, ask, ROOT, run } from './shell.js';
 
@@ -27,14 +27,11 @@ function dependenciesOf(name) {
 
 /** Installing the package would make a cluster and a system service. So it is only unpacked, beside its libraries. */
 function unpackPostgres({ install, unpack }) {
-  // This also brings apt's lists up to date.
-  install(['tzdata', 'libpq5']);
   const server = dependenciesOf('postgresql').find((name) => /^postgresql-\d+$/.test(name));
-  if (!server) throw new Error('apt knows no PostgreSQL server.');
+  if (!server) throw new Error('apt knows no PostgreSQL server. Run "apt-get update".');
   // LLVM serves only the compiler of queries, which the tests turn off.
-  install(dependenciesOf(server).filter((name) => /^lib(?!llvm)/.test(name)));
+  install(dependenciesOf(server).filter((name) => /^(lib(?!llvm)|tzdata$)/.test(name)));
   announce('Unpacking PostgreSQL for the tests');
-  mkdirSync(POSTGRES_FOLDER, { recursive: true });
   unpack(server, POSTGRES_FOLDER);
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { installClusterPrograms } from './cluster-programs.js';
 import { announce, ask, ROOT, run } from './shell.js';
 
 const BUILD_PACKAGES = [
@@ -69,6 +70,10 @@ export function missingSystemPackages({ developer }) {
   if (process.env.SYRINX_SKIP_SYSTEM_PACKAGES) return [];
   const packages = developer ? [...BUILD_PACKAGES, ...TEST_PACKAGES] : BUILD_PACKAGES;
   checkDistribution(packages);
+  return notInstalled(packages);
+}
+
+function notInstalled(packages) {
   const { stdout } = ask('dpkg-query', ['--show', '--showformat=${Package} ${db:Status-Status}\n', ...packages]);
   const states = new Set(stdout.split('\n'));
   return packages.filter((name) => !states.has(`${name} installed`));
@@ -96,13 +101,21 @@ function aptInstall(packages) {
   }
 }
 
+function unpack(name, folder) {
+  mkdirSync(folder, { recursive: true });
+  run('sh', ['-c', 'cd "$0" && apt-get -qq download "$1" && dpkg-deb --extract *.deb . && rm *.deb', folder, name]);
+}
+
 /** Installing clamd's package would start two services, one of which downloads signatures. So it is only unpacked. */
 function unpackClamd() {
   if (findClamd()) return;
   announce('Unpacking clamd for the tests');
-  mkdirSync(CLAMD_FOLDER, { recursive: true });
-  const script = 'cd "$0" && apt-get -qq download clamav-daemon && dpkg-deb --extract *.deb . && rm *.deb';
-  run('sh', ['-c', script, CLAMD_FOLDER]);
+  unpack('clamav-daemon', CLAMD_FOLDER);
+}
+
+function installMissing(packages) {
+  const missing = notInstalled(packages);
+  if (missing.length > 0) aptInstall(missing);
 }
 
 export const findClamd = () => [CLAMD_FOLDER, '/'].map((root) => join(root, 'usr/sbin/clamd')).find(existsSync);
@@ -110,5 +123,7 @@ export const findClamd = () => [CLAMD_FOLDER, '/'].map((root) => join(root, 'usr
 export function installSystemPackages({ developer }) {
   const packages = missingSystemPackages({ developer });
   if (packages.length > 0) aptInstall(packages);
-  if (developer && !process.env.SYRINX_SKIP_SYSTEM_PACKAGES) unpackClamd();
+  if (!developer || process.env.SYRINX_SKIP_SYSTEM_PACKAGES) return;
+  unpackClamd();
+  installClusterPrograms({ install: installMissing, unpack });
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { ServiceError } from '../errors.js';
 import { KEY_PREFIX } from '../ids.js';
@@ -9,6 +10,9 @@ import { isTokenHash } from './tokens.js';
 
 /** How often a running service looks for changes that other processes have made. */
 export const REFRESH_MS = 100;
+
+/** Waits until other processes have had time to see a change. */
+export const othersCatchUp = (): Promise<void> => sleep(3 * REFRESH_MS);
 
 interface Watcher {
   keyHash: string;
@@ -27,7 +31,7 @@ export class Authenticator {
 
   constructor(
     private readonly store: Store,
-    private readonly settings: Pick<Settings, 'defaultLimits'>,
+    private readonly settings: Pick<Settings, 'defaultLimits' | 'cluster'>,
   ) {}
 
   async identify(key: string): Promise<Caller> {
@@ -66,6 +70,11 @@ export class Authenticator {
         if (this.watchers.delete(watcher)) watcher.onRefusal(error);
       }
     }
+  }
+
+  /** For a request that has made a change: it is to be in force, on every replica, when the request is answered. */
+  async spreadChange(): Promise<void> {
+    await Promise.all([this.refresh(), this.settings.cluster && othersCatchUp()]);
   }
 
   private async callerWith(keyHash: string): Promise<Caller> {

@@ -153,7 +153,7 @@ export function managementRoute<Body, Query, Reply>(
     ctx.status = contract.status ?? 200;
     ctx.set('Cache-Control', 'no-store');
     const reply = await handle({ ctx, services, id: ctx.params.id ?? '', query, body, caller, manager });
-    if (contract.method !== 'GET') await services.authenticator.refresh();
+    if (contract.method !== 'GET') await services.authenticator.spreadChange();
     if (reply !== undefined) ctx.body = reply;
   };
   return { ...contract, serve };

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
-import { REFRESH_MS } from '../accounts/authenticator.js';
+import { othersCatchUp } from '../accounts/authenticator.js';
 import type { Manager } from '../management/manager.js';
 import { manageAsOwner } from '../management/owner.js';
 import { readSettings } from '../settings.js';
@@ -16,7 +15,7 @@ export async function manage<T>(work: (manager: Manager) => Promise<T>): Promise
 /** Like `manage`, but ends only when a running service has had time to see the change. */
 export async function change<T>(work: (manager: Manager) => Promise<T>): Promise<T> {
   const result = await manage(work);
-  await sleep(3 * REFRESH_MS);
+  await othersCatchUp();
   return result;
 }
 

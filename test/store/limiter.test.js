@@ -1,7 +1,7 @@
 import { Limiter } from '../../dist/admission/limiter.js';
 import { SharedKeeper } from '../../dist/admission/shared-keeper.js';
 import { minutesToTicks } from '../../dist/billing/units.js';
-import { clusterTest, connect, newClusterManager, sharedPostgres, testOnBoth } from '../support/store.js';
+import { postgresTest, connect, newClusterManager, sharedPostgres, testOnBoth } from '../support/store.js';
 
 const LEASE_MS = 30_000;
 
@@ -71,7 +71,7 @@ testOnBoth('8: audio in progress counts against the limit until its request ends
   t.is(second.standing.audio.remaining, 6);
 });
 
-clusterTest('replicas that race admit exactly what each limit allows', async (t) => {
+postgresTest('replicas that race admit exactly what each limit allows', async (t) => {
   const limits = { requests_per_minute: 11, concurrency: 4, sockets: 7, models: { model: { requests_per_day: 9 } } };
   const { start } = setUp(t, await newClusterManager(t), limits);
   const replicas = [await start(), await start(), await start()];
@@ -85,7 +85,7 @@ clusterTest('replicas that race admit exactly what each limit allows', async (t)
   }
 });
 
-clusterTest("a dead replica's lease lapses, and a living one's does not", async (t) => {
+postgresTest("a dead replica's lease lapses, and a living one's does not", async (t) => {
   const { clock, start } = setUp(t, await newClusterManager(t), { concurrency: 3 });
   const [dead, living, other] = [await start(), await start(), await start()];
   for (const replica of [dead, dead, living]) await (await replica.pass()).takeSlot();
@@ -98,7 +98,7 @@ clusterTest("a dead replica's lease lapses, and a living one's does not", async 
   t.is(await freeSlots(), 2);
 });
 
-clusterTest('what a replica could not tell the database, it tells once that is back', async (t) => {
+postgresTest('what a replica could not tell the database, it tells once that is back', async (t) => {
   const { start } = setUp(t, await newClusterManager(t), { concurrency: 1, audio_minutes_per_day: 10 });
   const [first, second] = [await start(), await start()];
   const pass = await first.pass();

@@ -17,6 +17,10 @@ const NOBODY = { uid: 65_534, gid: 65_534 };
 /** The servers that this machine lacks. */
 export const ABSENT = [!findPostgres() && 'PostgreSQL', !findSeaweed() && 'SeaweedFS'].filter(Boolean);
 
+function requireProgram(name) {
+  if (ABSENT.includes(name)) throw new Error(`${name} is not installed: see "Tests" in docs/cluster.md.`);
+}
+
 export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
   await Promise.all(servers.map((server) => once(server, 'listening')));
@@ -74,8 +78,9 @@ export class Postgres extends Daemon {
   user = process.getuid() === 0 ? NOBODY : {};
   databases = 0;
 
-  /** Unless it is `durable`, it never waits for the disk. `parent` is the folder to keep its data in. */
+  /** Unless it is `durable`, it never waits for the disk, nor writes unasked. `parent` is the folder to keep its data in. */
   static async start({ durable = false, parent } = {}) {
+    requireProgram('PostgreSQL');
     const server = new Postgres();
     [server.port] = await freePorts(1);
     server.durable = durable;
@@ -113,6 +118,7 @@ export class Postgres extends Daemon {
       unix_socket_directories: '',
       jit: 'off',
       fsync: this.durable ? 'on' : 'off',
+      autovacuum: this.durable ? 'on' : 'off',
     };
     const args = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
     return [join(this.programs, 'postgres'), ['-D', this.data, ...args], this.user];
@@ -140,11 +146,15 @@ export class Postgres extends Daemon {
   }
 }
 
+/** SeaweedFS's servers, each of which has two ports. */
+const PARTS = ['s3', 'master', 'volume', 'filer'];
+
 export class ObjectStore extends Daemon {
   credentials = { accessKeyId: 'syrinx', secretAccessKey: randomBytes(12).toString('hex') };
   client = new AwsClient({ ...this.credentials, service: 's3', region: 'us-east-1', retries: 0 });
 
   static async start() {
+    requireProgram('SeaweedFS');
     const server = new ObjectStore();
     server.ports = await freePorts(8);
     server.url = `http://${HOST}:${server.ports[0]}/audio`;
@@ -155,7 +165,7 @@ export class ObjectStore extends Daemon {
   }
 
   command() {
-    const ports = ['s3', 'master', 'volume', 'filer'].flatMap((part, index) => [
+    const ports = PARTS.flatMap((part, index) => [
       `-${part}.port=${this.ports[2 * index]}`,
       `-${part}.port.grpc=${this.ports[2 * index + 1]}`,
     ]);
@@ -167,6 +177,14 @@ export class ObjectStore extends Daemon {
     ];
     // It would take credentials from the user's environment and settings from their home.
     return [findSeaweed(), args, { env: { HOME: this.folder, TMPDIR: this.folder } }];
+  }
+
+  remove() {
+    super.remove();
+    // No option moves these.
+    for (const [index, part] of PARTS.entries()) {
+      rmSync(`/tmp/seaweedfs-${part}-grpc-${this.ports[2 * index + 1]}.sock`, { force: true });
+    }
   }
 
   async answers() {
@@ -193,7 +211,6 @@ export async function newCluster({ postgres, objects }) {
 }
 
 export async function startServers(options) {
-  if (ABSENT.length > 0) throw new Error(`This needs ${ABSENT.join(' and ')}: see docs/cluster.md.`);
   const [objects, postgres] = await Promise.all([ObjectStore.start(), Postgres.start(options)]);
   return { postgres, objects };
 }

@@ -56,10 +56,10 @@ export class Service {
   stderr = '';
 
   /** Resolves when it is ready or, with `awaiting: 'listening'`, as soon as it has a port. */
-  static async start(settings = {}, { awaiting = 'ready', nodeArguments = [] } = {}) {
+  static async start(settings = {}, { awaiting = 'ready', nodeArguments = [], key } = {}) {
     const service = new Service(environmentWith(settings), nodeArguments);
     service.url = (await service.logged(({ msg }) => msg === awaiting)).url;
-    service.key = readFileSync(join(service.dataFolder, 'owner-key'), 'utf8').trim();
+    service.key = key === undefined ? readFileSync(join(service.dataFolder, 'owner-key'), 'utf8').trim() : key;
     return service;
   }
 

@@ -5,8 +5,11 @@ import { openStore } from '../../dist/store/store.js';
 import { ABSENT, newCluster, ObjectStore, Postgres } from './servers.js';
 import { temporaryFolder } from './service.js';
 
-/** For a test that needs PostgreSQL or the object store. */
-export const clusterTest = ABSENT.length > 0 && !process.env.REQUIRE_CLUSTER_TESTS ? test.serial.skip : test.serial;
+const testUnless = (isAbsent) => (isAbsent && !process.env.REQUIRE_CLUSTER_TESTS ? test.serial.skip : test.serial);
+
+export const postgresTest = testUnless(ABSENT.includes('PostgreSQL'));
+/** For a test that needs the object store too. */
+export const clusterTest = testUnless(ABSENT.length > 0);
 
 let postgres, objects;
 
@@ -42,5 +45,7 @@ export async function newClusterManager(t, environment, { files = false } = {}) 
 /** Runs a test on each database. `body` also gets a function from settings to the manager of a new one. */
 export function testOnBoth(title, body, options) {
   test.serial(`${title} (SQLite)`, (t) => body(t, (environment) => newManager(t, environment)));
-  clusterTest(`${title} (PostgreSQL)`, (t) => body(t, (environment) => newClusterManager(t, environment, options)));
+  (options?.files ? clusterTest : postgresTest)(`${title} (PostgreSQL)`, (t) =>
+    body(t, (environment) => newClusterManager(t, environment, options)),
+  );
 }

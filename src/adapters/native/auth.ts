@@ -22,7 +22,7 @@ function route<Body, Reply>(
     ctx.status = contract.status ?? 200;
     ctx.set('Cache-Control', 'no-store');
     const reply = await handle({ store, settings, tokens, address: addressOf(ctx, settings) }, body, ctx);
-    if (contract.method !== 'GET') await authenticator.refresh();
+    if (contract.method !== 'GET') await authenticator.spreadChange();
     if (reply !== undefined) ctx.body = reply;
   };
   return { ...contract, path: `/v1/auth${contract.path}`, isOpen: !contract.needsSession, serve };
