@@ -19,7 +19,10 @@ export async function* dashboardRoutes({ service }) {
   const [admin, member] = await each(['admin', 'member'], (role) => newPerson(owner, organisation, role));
   const store = await openStore(readSettings({ SYRINX_DATA_DIR: service.dataFolder }));
   const manager = { store, actor: { keyId: admin.id, organisationId: organisation } };
-  await addHistory(manager, Array.from({ length: HISTORY_ROWS }, (_, index) => textOf(index)));
+  await addHistory(
+    manager,
+    Array.from({ length: HISTORY_ROWS }, (_, index) => textOf(index)),
+  );
   await addUsage(manager, { days: 250, keys: 100 });
   await store.destroy();
 
@@ -40,7 +43,9 @@ export async function* dashboardRoutes({ service }) {
     const once = () => timeMs(async () => (await succeeded(request())).arrayBuffer());
     await once();
     let times;
-    const { loopMaxMs } = await probe(service, async () => (times = await each(Array(5).fill(), once)), { watchLoop: true });
+    const { loopMaxMs } = await probe(service, async () => (times = await each(Array(5).fill(), once)), {
+      watchLoop: true,
+    });
     yield [label, { median_ms: median(times), loop_max_ms: loopMaxMs }];
   }
 }
