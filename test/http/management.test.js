@@ -87,7 +87,11 @@ test.serial('every admin route needs its scope, and shows an admin nothing of an
     path.startsWith('/v1/admin'),
   )) {
     const route = `${method} ${path.replace('{id}', path.startsWith('/v1/admin/keys') ? other.id : other.organisation)}`;
-    const body = requestBody && { name: 'Mine' };
+    const body =
+      requestBody &&
+      (/members|invites/.test(path)
+        ? { role: 'member', ...(method === 'POST' && { email: 'me@example.com' }) }
+        : { name: 'Mine' });
     await assertRefusal(t, plain.send(route, body), 403, 'forbidden');
     if (security[0].key[0] === 'operator') {
       await assertRefusal(t, admin.send(route, body), 403, 'forbidden');
@@ -181,7 +185,8 @@ test.serial('usage is by day, key and model, a key sees its own, and no cell of 
   const member = await admin.newKey(admin.organisation, { name: '@Zoë, "a";-2' });
   for (const client of [admin, member, member]) await client.speech.say('…');
   t.is((await admin.call('GET /v1/usage')).data.length, 2);
-  const { data, to } = await member.call(`GET /v1/usage?key=${admin.id}`);
+  t.deepEqual((await member.call(`GET /v1/usage?key=${admin.id}`)).data, []);
+  const { data, to } = await member.call('GET /v1/usage');
   t.like(data, [{ day: to, key_id: member.id, model: 'kokoro-82m-v1', requests: 2, audio_seconds: 0.8 }]);
   t.is(data.length, 1);
   t.deepEqual((await member.call('GET /v1/usage?to=2020-02-29')).data, []);
@@ -207,7 +212,13 @@ test.serial('the OpenAPI document describes what the routes take and give', asyn
   const [entry] = await historyOf(owner, 1);
   const { key_id } = await owner.call('GET /v1/account');
   for (const { path, responses } of operations().filter(({ method }) => method === 'GET')) {
-    const ids = { history: entry.id, voices: 'af_heart', organisations: 'org_owner', models: 'kokoro-82m-v1' };
+    const ids = {
+      history: entry.id,
+      requests: entry.request_id,
+      voices: 'af_heart',
+      organisations: 'org_owner',
+      models: 'kokoro-82m-v1',
+    };
     const id = Object.entries(ids).find(([kind]) => path.includes(kind))?.[1] ?? key_id;
     const response = await succeeded(service.fetch(path.replace('{id}', id)));
     const { schema } = responses[200].content[response.headers.get('content-type').split(';')[0]];

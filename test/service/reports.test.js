@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
-import test from 'ava';
 import fc from 'fast-check';
 import { listEntries } from '../../dist/history/entries.js';
 import { fold } from '../../dist/history/search.js';
 import { getUsage, usageAsCsv, usageAsJson } from '../../dist/management/usage.js';
 import { addHistory, addUsage, archiveOf } from '../support/records.js';
-import { newManager } from '../support/store.js';
+import { testOnBoth } from '../support/store.js';
+import { trials } from '../support/trials.js';
 
 async function search(manager, words, limit = 200) {
   const texts = [];
@@ -17,8 +17,8 @@ async function search(manager, words, limit = 200) {
   return texts;
 }
 
-test('a search ignores case and accents, and takes signs as they are', async (t) => {
-  const manager = await newManager(t);
+testOnBoth('a search ignores case and accents, and takes signs as they are', async (t, open) => {
+  const manager = await open();
   const texts = ['Ein GRÜSSE-Paket', 'Привет, МИР', '東京は雨です', 'It’s 100% sure!', 'a_b', 'a\\b', 'ΟΔΟΣ', 'कुल'];
   await addHistory(manager, texts);
   const found = { grüße: 0, 'мир привет': 1, 雨: 2, "it's": 3, '%': 3, '!': 3, a_b: 4, '\\': 5, οδοσ: 6, कुल: 7 };
@@ -27,8 +27,8 @@ test('a search ignores case and accents, and takes signs as they are', async (t)
   t.is((await search(manager, ' \0 ')).length, texts.length);
 });
 
-test('a search finds each match once and in order, however far apart they lie', async (t) => {
-  const manager = await newManager(t);
+testOnBoth('a search finds each match once and in order, however far apart they lie', async (t, open) => {
+  const manager = await open();
   const texts = Array.from({ length: 10_002 }, (_, index) => `entry <${index}>`);
   await addHistory(manager, texts);
   const matching = (words) => texts.filter((entry) => fold(entry).includes(words)).reverse();
@@ -43,11 +43,11 @@ test('a search finds each match once and in order, however far apart they lie', 
   const agrees = fc.asyncProperty(words, fc.integer({ min: 1, max: 20 }), async (wanted, limit) => {
     t.deepEqual(await search(manager, wanted, limit), matching(wanted));
   });
-  await fc.assert(agrees, { seed: 1, numRuns: 12, examples });
+  await fc.assert(agrees, { ...trials(12), examples });
 });
 
-test('a usage report holds each row once, in JSON and in CSV, whatever its length', async (t) => {
-  const manager = await newManager(t);
+testOnBoth('a usage report holds each row once, in JSON and in CSV, whatever its length', async (t, open) => {
+  const manager = await open();
   await addUsage(manager, { days: 3, keys: 250 });
   for (const days of [0, 1, 2, 3]) {
     const to = days === 0 ? '2029-12-31' : `2030-01-0${days}`;
