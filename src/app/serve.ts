@@ -27,6 +27,15 @@ function endpointsOf({
   return [main, { ...main, tls, port: tls.port, names: 'SYRINX_HOST or SYRINX_TLS_PORT' }];
 }
 
+/** A line as each step begins and ends, since a terminal has room for only one bar. */
+function logSteps(log: Logger): ProgressListener {
+  let current: string | undefined;
+  return (step, fraction) => {
+    if (step !== current || fraction === 1) log.info(fraction === 1 ? `${step}: done` : step);
+    current = step;
+  };
+}
+
 /** Runs the service until `stop` aborts. It listens at once, and takes speech work when its models are loaded. */
 export async function serve(
   settings: Settings,
@@ -63,7 +72,9 @@ export async function serve(
     const history = { days: settings.history.days, max_bytes: settings.history.maxBytes };
     log.info({ url, tls_url, wyoming_url, metrics_url: metrics?.url, history }, 'listening');
 
-    await runtime.library.setUp(runtime.catalogue.all, { signal: stop, onProgress }, onFault);
+    await runtime.supply.fetchRequired({ signal: stop, onProgress });
+    // Only the requests that need an optional model wait for it.
+    void runtime.supply.fetchOptional({ signal: stop, onProgress: logSteps(log) }, onFault);
     for (const model of runtime.catalogue.models) {
       if (model.default) await runtime.load(model, { signal: stop, onProgress });
     }

@@ -1,7 +1,8 @@
 import { quote } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
-import { ModelLibrary } from '../models/library.js';
+import { type InstallOptions, ModelLibrary } from '../models/library.js';
 import { filesOf, formatSize, type Installable, totalSize } from '../models/manifest.js';
+import { Supply } from '../models/supply.js';
 import { describeLicence, findPublished, publishedVoices, pulledVoices } from '../piper/published.js';
 import { piperOf } from '../piper/shelf.js';
 import { readSettings } from '../settings.js';
@@ -50,14 +51,22 @@ async function inUse(library: ModelLibrary): Promise<Wanted[]> {
   return all.filter((model, index) => model.install === 'required' || !untouched[index]);
 }
 
+/** Unlike a start, it tries an optional model again whatever became of the last try. */
+async function pullThoseOfSetUp(library: ModelLibrary, options: InstallOptions): Promise<void> {
+  const { all } = new Catalogue(readSettings());
+  const supply = new Supply(library, all);
+  await supply.fetchRequired(options);
+  for (const model of all.filter(({ install }) => install === 'setup')) {
+    await supply.fetch(model, options).catch((fault: unknown) => {
+      console.error(`${(fault as Error).message}\nSyrinx runs without it, and skips the features that need it.`);
+    });
+  }
+}
+
 export async function pullModels(ids: string[], { repair }: { repair?: boolean }): Promise<void> {
   const library = new ModelLibrary(readSettings());
   const options = { onProgress: showProgress() };
-  if (ids.length === 0) {
-    await library.setUp(new Catalogue(readSettings()).all, options, ({ message }) => {
-      console.error(`${message}\nSyrinx runs without it, and skips the features that need it.`);
-    });
-  }
+  if (ids.length === 0) await pullThoseOfSetUp(library, options);
   for (const model of ids.length > 0 ? await named(ids, library) : await inUse(library)) {
     if (repair) await library.repair(model, options);
     else if (ids.length > 0) await library.install(model, options);

@@ -16,7 +16,12 @@ interface Download {
 /** The server sent some other file, so nothing that came from it is worth resuming. */
 class WrongSizeError extends Error {}
 
-const dispatcher = new EnvHttpProxyAgent().compose(interceptors.redirect({ maxRedirections: 5 }));
+/** A request may be waiting for the model, and a firewall may swallow ours. */
+const SILENCE_MS = 60_000;
+
+const dispatcher = new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS }).compose(
+  interceptors.redirect({ maxRedirections: 5 }),
+);
 
 async function fetchFrom(offset: number, { url, path, size, signal, onBytes }: Download): Promise<void> {
   const headers = offset > 0 ? { range: `bytes=${offset}-` } : {};

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ServiceError } from '../errors.js';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
 import { hashOf, sizeOf } from './files.js';
@@ -9,6 +10,10 @@ import { checksumOf, filesOf, type Installable, type ModelFile } from './manifes
 export interface InstallOptions {
   signal?: AbortSignal;
   onProgress?: ProgressListener;
+}
+
+export class DownloadError extends Error {
+  override readonly name = 'DownloadError';
 }
 
 /** The models on this machine's disk. */
@@ -37,6 +42,12 @@ export class ModelLibrary {
     return (await this.missingFiles(model)).length === 0;
   }
 
+  async requireInstalled(model: Installable): Promise<void> {
+    if (await this.isInstalled(model)) return;
+    const remedy = `Run "syrinx models pull ${model.id}" on the server.`;
+    throw new ServiceError('service_unavailable', `The model ${model.id} is not installed. ${remedy}`);
+  }
+
   /** The files that are missing or have the wrong checksum. */
   async faultyFiles(model: Installable): Promise<ModelFile[]> {
     const missing = await this.missingFiles(model);
@@ -54,16 +65,6 @@ export class ModelLibrary {
     await this.pull(model, () => this.missingFiles(model), options);
   }
 
-  /** Installs those that come with set-up. The failure of one that is not required goes to `onFault`. */
-  async setUp(models: Installable[], options: InstallOptions, onFault: (fault: Error) => void): Promise<void> {
-    for (const model of models.filter(({ install }) => install !== 'request')) {
-      await this.install(model, options).catch((fault: unknown) => {
-        if (model.install === 'required' || options.signal?.aborted) throw fault;
-        onFault(fault as Error);
-      });
-    }
-  }
-
   /** Fetches what is missing or damaged, and drops the converted weights, which may carry the damage. */
   async repair(model: Installable, options: InstallOptions = {}): Promise<void> {
     await this.pull(model, () => this.faultyFiles(model), options);
@@ -79,7 +80,7 @@ export class ModelLibrary {
       await pull({ model, directory, wanted, hubUrl: this.settings.hubUrl, ...options });
     } catch (cause) {
       options.signal?.throwIfAborted();
-      throw new Error(
+      throw new DownloadError(
         `Could not download ${model.id} into ${directory}: ${(cause as Error).message.trim()}.\n` +
           'Try again to resume, set HF_ENDPOINT to a mirror, or set SYRINX_MODELS_DIR to a folder filled elsewhere.',
         { cause },

@@ -43,7 +43,7 @@ const installableSchema = z.strictObject({
   /** The architecture, as the engine names it. */
   family: z.string(),
   /**
-   * The service does not start without a `required` model. Set-up and a first start also pull the `setup` ones, but
+   * The service does not start without a `required` model. Set-up and a first start also try the `setup` ones, and
    * go on without any that fails. The rest wait for `syrinx models pull`.
    */
   install: z.enum(['required', 'setup', 'request']).default('request'),

@@ -3,6 +3,7 @@ import { quote, ServiceError } from '../errors.js';
 import type { Catalogue } from '../models/catalogue.js';
 import type { InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
+import type { Supply } from '../models/supply.js';
 import type { Settings } from '../settings.js';
 import type { ChosenVoice, ListedVoice, VoiceSource } from '../voices/types.js';
 import { LoadedVoices, unusableVoice } from './loaded.js';
@@ -15,6 +16,7 @@ interface Host {
   library: ModelLibrary;
   options: InstallOptions;
   settings: Settings;
+  supply: Supply;
 }
 
 const SPEAKERS_IN_MESSAGE = 12;
@@ -75,11 +77,13 @@ export class PiperVoices implements VoiceSource {
     return this.#model.voices.find((voice) => voice.id === id);
   }
 
-  /** The command line fetches the voices that set-up would have. The service says how to. */
+  /** Waits for the voices that come with set-up if they are due, and says how to get any other. */
   async #findMissing(id: string) {
-    const { library, options } = this.runtime;
+    const { supply, options } = this.runtime;
     const shipped = this.#shipped(id) !== undefined;
-    if (shipped && options.onProgress) return library.install(this.#model, options).then(() => this.#shelf.find(id));
+    if (shipped) await supply.fetchIfDue(this.#model, options);
+    const fetched = shipped && (await this.#shelf.find(id));
+    if (fetched) return fetched;
     if (!looksPublished(id)) return undefined;
     throw new ServiceError(
       shipped ? 'service_unavailable' : 'validation_error',

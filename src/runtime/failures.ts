@@ -2,6 +2,7 @@ import { AudioError } from '../audio/decoder.js';
 import { ChildError } from '../children/child.js';
 import { EngineError } from '../engine/index.js';
 import { ServiceError } from '../errors.js';
+import { DownloadError } from '../models/library.js';
 import { ScanError } from '../scan/errors.js';
 import { StorageError } from '../store/errors.js';
 import { InvalidTextError, UnspeakableTextError } from '../text/script.js';
@@ -27,6 +28,11 @@ export function toServiceError(cause: unknown): ServiceError {
   }
   if (cause instanceof StorageError) {
     return new ServiceError('service_unavailable', cause.message, { cause: cause.cause, retryAfterSeconds: 5 });
+  }
+  if (cause instanceof DownloadError) {
+    return new ServiceError('service_unavailable', 'A model that this request needs could not be downloaded.', {
+      cause,
+    });
   }
   if (cause instanceof InvalidTextError) return new ServiceError('validation_error', cause.message);
   if (cause instanceof UnspeakableTextError) return new ServiceError('model_rejected', cause.message);

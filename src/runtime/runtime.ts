@@ -6,6 +6,7 @@ import { ServiceError } from '../errors.js';
 import { Catalogue } from '../models/catalogue.js';
 import { type InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Aid, Installable, Manifest } from '../models/manifest.js';
+import { Supply } from '../models/supply.js';
 import { PiperVoices } from '../piper/voices.js';
 import type { ProgressListener } from '../progress.js';
 import type { Settings } from '../settings.js';
@@ -14,7 +15,7 @@ import { KokoroVoices } from '../voices/kokoro.js';
 import { Voices } from '../voices/voices.js';
 
 export interface RuntimeOptions {
-  /** If given, a model that set-up would have pulled is pulled when it is first needed, and this shows how far. */
+  /** Told how far a model that is first needed has been downloaded or converted. */
   onProgress?: ProgressListener;
   /** Told of a failure that a request went on without. */
   onFault?: (fault: unknown) => void;
@@ -28,6 +29,7 @@ export class Runtime {
   readonly engine: Engine;
   readonly voices: Voices;
   readonly library: ModelLibrary;
+  readonly supply: Supply;
   private readonly instances = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -38,12 +40,13 @@ export class Runtime {
     this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
     this.engine = new Engine({ threads: settings.threads });
     this.library = new ModelLibrary(settings);
+    this.supply = new Supply(this.library, this.catalogue.all);
     this.voices = new Voices(this.catalogue, [new KokoroVoices(this), new PiperVoices(this)]);
   }
 
   /** Downloads the model if it is missing, and makes it ready for requests. */
   async load(model: Manifest, options: InstallOptions = {}): Promise<void> {
-    await this.library.install(model, options);
+    await this.supply.fetch(model, options);
     await (model.task === 'tts'
       ? Promise.all([this.synthesizer(model, options), warmUp(this.phonemizer)])
       : Promise.all([this.recognizer(model, options), this.decoder.warm()]));
@@ -66,7 +69,7 @@ export class Runtime {
 
   /** Whether a request could use the model now, or after a download that this runtime would make for it. */
   async has(model: Installable): Promise<boolean> {
-    return this.instances.has(model.id) || this.pullsOnDemand(model) || this.library.isInstalled(model);
+    return this.instances.has(model.id) || (await this.library.isInstalled(model)) || this.supply.isDue(model);
   }
 
   /** The models that a request may name and expect an answer. */
@@ -93,11 +96,7 @@ export class Runtime {
 
   async close(): Promise<void> {
     this.engine.close();
-    await Promise.all([this.decoder.close(), this.phonemizer.close()]);
-  }
-
-  private pullsOnDemand(model: Installable): boolean {
-    return this.options.onProgress !== undefined && model.install !== 'request';
+    await Promise.all([this.decoder.close(), this.phonemizer.close(), this.supply.close()]);
   }
 
   /** Callers share one load. One that fails is forgotten, so that the next request tries again. */
@@ -107,10 +106,9 @@ export class Runtime {
     options: InstallOptions = this.options,
   ): Promise<T> {
     const load = async () => {
-      if (this.pullsOnDemand(model)) await this.library.install(model, options);
-      if (await this.library.isInstalled(model)) return open(await this.loadOptionsOf(model, options));
-      const remedy = `Run "syrinx models pull ${model.id}" on the server.`;
-      throw new ServiceError('service_unavailable', `The model ${model.id} is not installed. ${remedy}`);
+      await this.supply.fetchIfDue(model, options);
+      await this.library.requireInstalled(model);
+      return open(await this.loadOptionsOf(model, options));
     };
     if (!this.instances.has(model.id)) {
       const loading = load();
