@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { basename } from 'node:path';
+import { withRemedy } from '../engine/missing-libraries.js';
 import { MessageReader, openingOf, type Message } from './messages.js';
 
 export interface Program {
@@ -49,7 +50,7 @@ export class Child {
       cwd: '/',
     });
     this.#process = child;
-    child.on('error', (error) => (this.#cause = `${error.message}. Run "npm run setup" to build it`));
+    child.on('error', (error) => (this.#cause = error.message));
     this.ended = new Promise((resolve) => {
       child.on('close', (code, signal) => {
         this.#reportEnd(signal === 'SIGPROF' ? 'out of processor time' : (signal ?? `exit code ${String(code)}`));
@@ -120,7 +121,7 @@ export class Child {
     const [reason, event] = this.#started
       ? (['failed', 'stopped'] as const)
       : (['unavailable', 'did not start'] as const);
-    const message = `${basename(this.#program.path)} ${event}: ${this.#cause || status}.`;
+    const message = `${basename(this.#program.path)} ${event}: ${withRemedy(this.#cause || status)}.`;
     this.#takeAwaited()?.reject(new ChildError(reason, message));
   }
 }
