@@ -8,7 +8,7 @@ export const LAYERS = [
   // The work.
   ...['speech', 'transcription', 'cloning'],
   // The ways in.
-  ...['server', 'live', 'adapters', 'app', 'cli', 'dashboard'],
+  ...['server', 'live', 'adapters', 'app', 'embedded', 'cli', 'dashboard'],
 ];
 
 const DEPTHS = [1, 2, 3, 4];

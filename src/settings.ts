@@ -158,12 +158,14 @@ const environmentSchema = z.object({
   SYRINX_MIN_FREE_DISK_GB: amountOrZero(1e6).default(2),
 });
 
+export const isSetting = (name: string): boolean => Object.hasOwn(environmentSchema.shape, name);
+
 /** Node's parser gets one trimmed line at a time: given more, it misreads indented comments and drops faulty lines. */
 function parseLine(line: string, number: number): [string, string] {
   const [name, value = ''] = Object.entries(parseEnv(line))[0] ?? [];
   if (name === undefined || !/^\w+$/.test(name)) throw new Error(`line ${number} is not NAME=value`);
   // Unlike the environment, the file is ours alone, so a name that we do not know is a mistake.
-  if (!Object.hasOwn(environmentSchema.shape, name)) throw new Error(`there is no setting ${name}`);
+  if (!isSetting(name)) throw new Error(`there is no setting ${name}`);
   return [name, value];
 }
 

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClonedVoices } from '../cloning/cloned-voices.js';
 import { createClone, deleteClone, getClone, listClones, type NewClone } from '../cloning/clones.js';
 import { Enroller } from '../cloning/enroller.js';
 import { findOrganisation, type Manager } from '../management/manager.js';
 import { OWNER_ORGANISATION } from '../management/owner.js';
-import type { Runtime } from '../runtime/runtime.js';
 import { readInput } from './files.js';
 import { runLocally } from './local.js';
 import { manage } from './manage.js';
@@ -29,7 +27,7 @@ function within<T>({ org = OWNER_ORGANISATION }: Within, work: (manager: Manager
 /** Enrols the voice in this process, unless a running service takes it first. */
 export async function create(path: string, options: CloneOptions): Promise<void> {
   const file = await readInput(path);
-  await runLocally((runtime, { signal }) =>
+  await runLocally((_, runtime) =>
     within(options, async (manager) => {
       let voice = await createClone(manager, runtime, { ...options, file });
       const enroller = new Enroller(manager.store, runtime, {
@@ -38,7 +36,7 @@ export async function create(path: string, options: CloneOptions): Promise<void>
       });
       const onProgress = (fraction: number) => runtime.options.onProgress?.('Enrolling the voice', fraction);
       while (voice.state === 'enrolling') {
-        await enroller.enrolOne(voice.id, signal, onProgress);
+        await enroller.enrolOne(voice.id, new AbortController().signal, onProgress);
         voice = await getClone(manager, voice.id);
         if (voice.state === 'enrolling') await sleep(POLL_MS);
       }
@@ -64,6 +62,3 @@ export async function show(id: string, options: Within): Promise<void> {
 }
 
 export const remove = (id: string, options: Within) => within(options, (manager) => deleteClone(manager, id));
-
-export const find = (runtime: Runtime, id: string) =>
-  manage(({ store }) => new ClonedVoices(store, runtime).find(id, OWNER_ORGANISATION));

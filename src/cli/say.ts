@@ -1,8 +1,7 @@
 import { extname } from 'node:path';
-import { encodeFile } from '../audio/encoder.js';
 import { quote } from '../errors.js';
 import { outputFormat } from '../speech/output-format.js';
-import { type Pronunciation, speak } from '../speech/speak.js';
+import type { Pronunciation } from '../text/pronunciations.js';
 import { decodeText } from '../text-encoding.js';
 import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
 import { runLocally } from './local.js';
@@ -45,7 +44,7 @@ async function readText(words: string[]): Promise<string> {
 }
 
 export async function say(words: string[], options: SayOptions): Promise<void> {
-  const { output, language, speed, wordTimes } = options;
+  const { output, voice, model, language, speed, wordTimes } = options;
   const pronunciations = options.pronounce?.map(pronunciationOf);
   const format = outputFormat(options.format ?? formatOfPath(output));
   await requireWritable(output);
@@ -53,14 +52,10 @@ export async function say(words: string[], options: SayOptions): Promise<void> {
   if (wordTimes !== undefined) await requireWritable(wordTimes);
   const text = await readText(words);
 
-  await runLocally(async (runtime, ticket) => {
-    const { catalogue } = runtime;
-    const voice = options.voice ?? catalogue.choose('tts', options.model).voices[0]?.id ?? '';
-    const request = { text, voice, model: options.model, language, speed, pronunciations };
-    const audio = await speak(runtime, ticket, request);
-    const { bytes, seconds } = await encodeFile(audio, format);
-    await writeOutput(output, bytes);
-    if (wordTimes !== undefined) await writeOutput(wordTimes, `${JSON.stringify(audio.words, undefined, 2)}\n`);
-    if (output !== STANDARD_STREAM) console.error(`Wrote ${seconds.toFixed(1)} s of speech to ${output}`);
+  await runLocally(async (syrinx) => {
+    const speech = await syrinx.speak(text, { voice, model, language, speed, pronunciations, format });
+    await writeOutput(output, speech.audio);
+    if (wordTimes !== undefined) await writeOutput(wordTimes, `${JSON.stringify(speech.words, undefined, 2)}\n`);
+    if (output !== STANDARD_STREAM) console.error(`Wrote ${speech.seconds.toFixed(1)} s of speech to ${output}`);
   });
 }

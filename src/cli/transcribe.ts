@@ -7,27 +7,18 @@ import {
   TRANSCRIPT_FORMATS,
   type TranscriptFormat,
 } from '../adapters/native/transcript.js';
+import type { Syrinx, TranscribeOptions as Wishes } from '../embedded/types.js';
 import { quote } from '../errors.js';
-import type { Runtime } from '../runtime/runtime.js';
 import { wishesOf } from '../transcription/listener.js';
 import { TEXT_FORMATS } from '../transcription/text-formats.js';
-import { transcribe } from '../transcription/transcribe.js';
-import { FEATURES } from '../transcription/types.js';
 import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
-import { runLocally, withTicket } from './local.js';
+import { runLocally } from './local.js';
 import { showProgress } from './progress.js';
 
-export interface TranscribeOptions {
+export interface TranscribeOptions extends Omit<Wishes, 'vocabulary'> {
   format?: string;
   output?: string;
-  model?: string;
-  language?: string;
-  diarize?: boolean;
-  denoise?: boolean;
-  languageTags?: boolean;
   vocabulary?: string;
-  prompt?: string;
-  translate?: boolean;
 }
 
 interface Errand {
@@ -77,29 +68,12 @@ async function planErrands(inputs: string[], options: TranscribeOptions): Promis
   return errands;
 }
 
-async function run(
-  runtime: Runtime,
-  errand: Errand,
-  options: TranscribeOptions,
-  onProgress: (fraction: number) => void,
-) {
+async function run(syrinx: Syrinx, errand: Errand, wishes: Wishes, onProgress: (fraction: number) => void) {
   const { input, output, format, isShared } = errand;
-  const { model, language, prompt, translate = false } = options;
   const file = await readInput(input);
-  await runtime.load(runtime.catalogue.choose('stt', model), runtime.options);
-  const features = FEATURES.filter((feature) => options[feature === 'language_tags' ? 'languageTags' : feature]);
-  const request = {
-    file,
-    model,
-    language,
-    prompt,
-    translate,
-    features,
-    vocabulary: splitTerms(options.vocabulary),
-    onProgress,
-  };
+  await syrinx.load(wishes.model ?? 'stt');
   const startedAtMs = performance.now();
-  const transcript = await withTicket(runtime, (ticket) => transcribe(runtime, ticket, request));
+  const transcript = await syrinx.transcribe(file, { ...wishes, onProgress });
   onProgress(1);
 
   const { lostSeconds, skipped } = transcript;
@@ -114,12 +88,10 @@ async function run(
 /** A file that fails does not stop the others. */
 export async function transcribeFiles(inputs: string[], options: TranscribeOptions): Promise<void> {
   const errands = await planErrands(inputs, options);
-  await runLocally(async (runtime) => {
+  const wishes = { ...options, vocabulary: splitTerms(options.vocabulary) };
+  await runLocally(async (syrinx, runtime) => {
     // A mistyped option is reported once, and before any download.
-    wishesOf(runtime, runtime.catalogue.choose('stt', options.model), {
-      ...options,
-      vocabulary: splitTerms(options.vocabulary),
-    });
+    wishesOf(runtime, runtime.catalogue.choose('stt', options.model), wishes);
     const progress = showProgress();
     for (const [index, errand] of errands.entries()) {
       const isMany = errands.length > 1;
@@ -129,7 +101,7 @@ export async function transcribeFiles(inputs: string[], options: TranscribeOptio
       const onProgress = (fraction: number) => {
         if ((isShown ||= fraction < 1)) progress(step, fraction);
       };
-      await run(runtime, errand, options, onProgress).catch((error: unknown) => {
+      await run(syrinx, errand, wishes, onProgress).catch((error: unknown) => {
         if (!isMany) throw error;
         console.error(`syrinx: ${errand.input}: ${(error as Error).message}`);
         process.exitCode = 1;

@@ -2,15 +2,7 @@ import type { Ticket } from '../admission/ticket.js';
 import { SYNTHESIS_RATE, type Synthesizer, type Urgency, type Utterance } from '../engine/types.js';
 import type { Line } from '../text/script.js';
 import type { Playback } from './playback.js';
-
-export interface SpokenWord {
-  text: string;
-  /** Where it begins in the text as it was sent, in code points. */
-  offset: number;
-  /** Seconds from the start of the audio. */
-  start: number;
-  end: number;
-}
+import type { SpokenWord } from './spoken-word.js';
 
 export interface Narration {
   lines: AsyncIterator<Line, unknown>;

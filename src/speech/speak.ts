@@ -6,8 +6,9 @@ import { parseLanguageTag, requestedLanguage } from '../models/language-tag.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { type Pronunciation, Script } from '../text/script.js';
 import type { ChosenVoice } from '../voices/types.js';
-import { narrate, type Narration, PHONEMES_PER_SECOND, type SpokenWord, TAIL_SECONDS } from './narration.js';
+import { narrate, type Narration, PHONEMES_PER_SECOND, TAIL_SECONDS } from './narration.js';
 import { Playback } from './playback.js';
+import type { SpokenWord } from './spoken-word.js';
 
 export type { Pronunciation, SpokenWord };
 

@@ -1,0 +1,8 @@
+export interface SpokenWord {
+  text: string;
+  /** Where it begins in the text as it was sent, in code points. */
+  offset: number;
+  /** Seconds from the start of the audio. */
+  start: number;
+  end: number;
+}
