@@ -2,18 +2,17 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildNative, compileNative } from './lib/build.js';
+import { isGitClone } from './lib/git-install.js';
 import { main, ROOT } from './lib/shell.js';
-import { howToInstall, missingSystemPackages } from './lib/system.js';
+import { requireSystemPackages } from './lib/system.js';
 
 main(() => {
-  const missing = missingSystemPackages({ developer: false });
-  if (missing.length > 0) throw new Error(`${howToInstall(missing)}\nIn a clone, "npm run setup" does that for you.`);
-
+  requireSystemPackages();
   if (process.argv.includes('--gyp')) {
     // node-gyp keeps a Makefile of its own in build/.
     compileNative({ developer: false, out: 'build/cmake' });
     cpSync(join(ROOT, 'build/cmake/Release'), join(ROOT, 'build/Release'), { recursive: true });
-  } else {
+  } else if (!isGitClone) {
     buildNative({ developer: false });
   }
 });

@@ -22,7 +22,7 @@ function buildSqlite() {
   // node-gyp downloads Node's headers unless it is shown the ones that came with Node.
   const prefix = join(process.execPath, '../..');
   const headers = existsSync(join(prefix, 'include/node/node.h')) ? { npm_config_nodedir: prefix } : {};
-  run('npm', ['rebuild', 'better-sqlite3', '--ignore-scripts=false'], { JOBS: compilerJobs(), ...headers });
+  run('npm', ['rebuild', 'better-sqlite3', '--ignore-scripts=false'], { env: { JOBS: compilerJobs(), ...headers } });
 }
 
 export function installNpmPackages() {
@@ -45,8 +45,18 @@ function isDeveloperBuild() {
   return existsSync(cache) && readFileSync(cache, 'utf8').includes('SYRINX_DEVELOPER:BOOL=ON');
 }
 
+/** After an upgrade of the system. Its new headers may bear older dates than our objects, so none of those can stay. */
+function dropBuildOnOldLibraries() {
+  const binaries = ['syrinx.node', 'syrinx-decode', 'syrinx-phonemize'].map((name) => `build/Release/${name}`);
+  if (!ask('ldd', binaries).stdout.includes('=> not found')) return;
+  for (const name of ['.syrinx-stamp', 'CMakeCache.txt', 'native']) {
+    rmSync(join(ROOT, 'build', name), { recursive: true, force: true });
+  }
+}
+
 /** A developer's build serves a user as well, so starting after testing rebuilds nothing. */
 export function buildNative({ developer }) {
+  dropBuildOnOldLibraries();
   const force = developer && !isDeveloperBuild();
   unlessDone({ stamp: 'build/.syrinx-stamp', inputs: ['CMakeLists.txt', 'native'], force }, () =>
     compileNative({ developer, out: 'build' }),

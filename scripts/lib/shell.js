@@ -6,10 +6,10 @@ export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
 export const announce = (step) => console.error(`\n==> ${step}`);
 
-/** Runs a command in the project's root with its output on stderr, and throws if it fails. */
-export function run(command, args, env = {}) {
+/** Runs a command, by default in the project's root, with its output on stderr, and throws if it fails. */
+export function run(command, args, { cwd = ROOT, env } = {}) {
   const { status, error } = spawnSync(command, args, {
-    cwd: ROOT,
+    cwd,
     env: { ...process.env, ...env },
     stdio: ['inherit', process.stderr, process.stderr],
   });
@@ -23,9 +23,9 @@ export function ask(command, args) {
 }
 
 /** Runs a script's body, and turns a failure into a message and an exit status. */
-export function main(body) {
+export async function main(body) {
   try {
-    body();
+    await body();
   } catch (error) {
     console.error(`\n${error.message}`);
     process.exitCode = 1;

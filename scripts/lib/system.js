@@ -27,6 +27,7 @@ const TEST_PACKAGES = [
   'pyflakes3',
   'python3-pip', // fetches the tests' copies of two models
   'curl',
+  'strace',
   'openssl',
   'ffmpeg',
   'espeak-ng',
@@ -65,7 +66,7 @@ function checkDistribution(packages) {
 }
 
 /** The packages still to be installed. Throws, saying what to do, on a system that set-up cannot serve. */
-export function missingSystemPackages({ developer }) {
+function missingSystemPackages({ developer }) {
   checkPlatform();
   if (process.env.SYRINX_SKIP_SYSTEM_PACKAGES) return [];
   const packages = developer ? [...BUILD_PACKAGES, ...TEST_PACKAGES] : BUILD_PACKAGES;
@@ -79,9 +80,14 @@ function notInstalled(packages) {
   return packages.filter((name) => !states.has(`${name} installed`));
 }
 
-export const howToInstall = (packages) =>
+const howToInstall = (packages) =>
   `Syrinx needs system packages that are missing. As root, run:\n\n` +
   `  apt-get update && apt-get install -y --no-install-recommends ${packages.join(' ')}\n`;
+
+export function requireSystemPackages() {
+  const missing = missingSystemPackages({ developer: false });
+  if (missing.length > 0) throw new Error(`${howToInstall(missing)}\nIn a clone, "npm run setup" does that for you.`);
+}
 
 /** sudo can ask for a password only on a terminal. */
 const canSudo = () => ask('sudo', process.stdin.isTTY ? ['--version'] : ['-n', 'true']).ok;

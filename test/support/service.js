@@ -29,24 +29,27 @@ function environmentWith(settings) {
   return { ...inherited, SYRINX_PORT: '0', SYRINX_DATA_DIR: join(temporaryFolder(), 'data'), ...settings };
 }
 
-/** Runs the command line to its end. */
-export function syrinx(args, { settings, input = '' } = {}) {
+/** Runs the command line to its end. A `wrapper` is a command that runs another in its own place. */
+export function syrinx(args, { settings, input = '', wrapper = [] } = {}) {
   return new Promise((resolve) => {
     const options = { env: environmentWith(settings), encoding: 'buffer', maxBuffer: 2 ** 26 };
-    const child = execFile(process.execPath, [BIN, ...args], options, (_, bytes, stderr) =>
+    const [command, ...rest] = [...wrapper, process.execPath, BIN, ...args];
+    const child = execFile(command, rest, options, (_, bytes, stderr) =>
       resolve({ status: child.exitCode, bytes, stdout: bytes.toString(), stderr: stderr.toString() }),
     );
     child.stdin.on('error', () => undefined).end(input);
   });
 }
 
-/** Polls until `condition` gives something, and returns that. */
+const PATIENCE_MS = 180_000;
+
+/** Polls until `condition` gives something, and returns that. It gives up before ava would, so that the test is named. */
 export async function until(condition) {
-  for (;;) {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(10)) {
     const result = await condition();
     if (result) return result;
-    await sleep(10);
   }
+  throw new Error(`This never came true: ${condition}`);
 }
 
 /** `syrinx serve` in a process of its own, on a free port, with calls to it as its owner. */
@@ -56,16 +59,16 @@ export class Service {
   stderr = '';
 
   /** Resolves when it is ready or, with `awaiting: 'listening'`, as soon as it has a port. */
-  static async start(settings = {}, { awaiting = 'ready', nodeArguments = [], key } = {}) {
-    const service = new Service(environmentWith(settings), nodeArguments);
+  static async start(settings = {}, { awaiting = 'ready', nodeArguments = [], wrapper = [], key } = {}) {
+    const service = new Service(environmentWith(settings), [...wrapper, process.execPath, ...nodeArguments]);
     service.url = (await service.logged(({ msg }) => msg === awaiting)).url;
     service.key = key === undefined ? readFileSync(join(service.dataFolder, 'owner-key'), 'utf8').trim() : key;
     return service;
   }
 
-  constructor(env, nodeArguments) {
+  constructor(env, [command, ...rest]) {
     this.dataFolder = env.SYRINX_DATA_DIR;
-    this.process = spawn(process.execPath, [...nodeArguments, BIN, 'serve'], {
+    this.process = spawn(command, [...rest, BIN, 'serve'], {
       env,
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
