@@ -4,6 +4,13 @@ export interface Usage {
   limit: number;
 }
 
+interface Terms {
+  /** Below 1, the holder must leave the rest of each bound to others. */
+  fill?: number;
+  /** The part of this other budget that is in use is taken off each bound. */
+  rival?: Budget;
+}
+
 /** A bounded amount of something, such as seconds of work, of which no organisation may hold more than its share. */
 export class Budget {
   private readonly holdings = new Map<object, { organisationId: string; amount: number }>();
@@ -15,27 +22,23 @@ export class Budget {
 
   /**
    * Adds to what `holder` has and returns 0, or refuses and returns by how much a bound would be passed. A bound that
-   * nobody else draws on is waived, so that no valid request is too large for an idle service. With a `fill`
-   * below 1, the holder must leave the rest of each bound to others.
+   * nobody else draws on is waived, so that no valid request is too large for an idle service.
    */
-  take(holder: object, organisationId: string, amount: number, fill = 1): number {
-    const excess = this.excess(holder, organisationId, amount, fill);
+  take(holder: object, organisationId: string, amount: number, terms?: Terms): number {
+    const excess = this.excess(holder, organisationId, amount, terms);
     if (excess === 0) this.holdings.set(holder, { organisationId, amount: this.heldBy(holder) + amount });
     return excess;
   }
 
   /** What `take` would return. */
-  excess(holder: object, organisationId: string, amount: number, fill = 1): number {
-    let byOthers = 0;
-    let byColleagues = 0;
-    for (const [other, holding] of this.holdings) {
-      if (other === holder) continue;
-      byOthers += holding.amount;
-      if (holding.organisationId === organisationId) byColleagues += holding.amount;
-    }
+  excess(holder: object, organisationId: string, amount: number, { fill = 1, rival }: Terms = {}): number {
     const wanted = this.heldBy(holder) + amount;
-    const excessOver = (limit: number, held: number) => Math.min(held, held + wanted - limit * fill);
-    return Math.max(0, excessOver(this.limit, byOthers), excessOver(this.limit * this.organisationShare, byColleagues));
+    const excessOver = (share: number, organisation?: string) => {
+      const held = this.heldByOthers(holder, organisation);
+      const ceded = rival ? rival.heldByOthers(holder, organisation) / rival.limit : 0;
+      return Math.min(held, held + wanted - this.limit * (share * fill - ceded));
+    };
+    return Math.max(0, excessOver(1), excessOver(this.organisationShare, organisationId));
   }
 
   get usage(): Usage {
@@ -45,6 +48,16 @@ export class Budget {
 
   release(holder: object): void {
     this.holdings.delete(holder);
+  }
+
+  /** In one organisation, or in all. */
+  private heldByOthers(holder: object, organisationId?: string): number {
+    let held = 0;
+    for (const [other, holding] of this.holdings) {
+      if (other !== holder && (organisationId ?? holding.organisationId) === holding.organisationId)
+        held += holding.amount;
+    }
+    return held;
   }
 
   private heldBy(holder: object): number {

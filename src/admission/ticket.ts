@@ -24,6 +24,7 @@ export class Ticket {
   readonly signal = this.controller.signal;
   private memoryBytes = 0;
   private isStreaming = false;
+  private isCall = false;
 
   constructor(
     readonly caller: Pick<Caller, 'keyId' | 'organisationId'>,
@@ -38,20 +39,28 @@ export class Ticket {
   holdWork(urgency: Urgency, seconds: number): void {
     this.signal.throwIfAborted();
     if (urgency === 'live' && this.isStreaming) return;
-    requireRoom(urgency, this.capacity[urgency].take(this, this.caller.organisationId, seconds));
+    requireRoom(
+      urgency,
+      this.capacity[urgency].take(this, this.caller.organisationId, seconds, this.termsFor(urgency)),
+    );
     this.isStreaming ||= urgency === 'live';
   }
 
   /** Adds to the share of the engine that a call takes. Only a new call is refused for lack of room. */
   holdLoad(call: Call, load: number, isNewCall: boolean): void {
     this.signal.throwIfAborted();
-    requireRoomForCall(this.capacity[call].take(this, this.caller.organisationId, load, isNewCall ? 1 : Infinity));
+    const fill = isNewCall ? 1 : Infinity;
+    requireRoomForCall(this.capacity[call].take(this, this.caller.organisationId, load, { fill }));
+    this.isCall = true;
   }
 
   /** Refuses as `holdWork` would if none of these queues has room for the work. Holds nothing. */
   expectWork(urgencies: readonly Urgency[], seconds: number): void {
     const [roomiest] = urgencies
-      .map((urgency) => ({ urgency, excess: this.capacity[urgency].excess(this, this.caller.organisationId, seconds) }))
+      .map((urgency) => ({
+        urgency,
+        excess: this.capacity[urgency].excess(this, this.caller.organisationId, seconds, this.termsFor(urgency)),
+      }))
       .sort((a, b) => a.excess - b.excess);
     if (roomiest) requireRoom(roomiest.urgency, roomiest.excess);
   }
@@ -61,7 +70,7 @@ export class Ticket {
     this.signal.throwIfAborted();
     this.memoryBytes += bytes;
     const fill = this.memoryBytes > LARGE_UPLOAD_BYTES ? LARGE_UPLOAD_FILL : 1;
-    if (this.capacity.memory.take(this, this.caller.organisationId, bytes, fill) === 0) return;
+    if (this.capacity.memory.take(this, this.caller.organisationId, bytes, { fill }) === 0) return;
     throw new ServiceError('service_unavailable', 'Too much audio is in progress. Try again shortly.', {
       retryAfterSeconds: 2,
     });
@@ -71,5 +80,14 @@ export class Ticket {
   close(refusal?: ServiceError): void {
     for (const budget of Object.values(this.capacity)) budget.release(this);
     this.controller.abort(refusal);
+  }
+
+  /**
+   * Streams run first. If each that ended made room for another, the short requests that were admitted would wait for
+   * as long as the flood lasted. So the two share their room. Calls have a bound of their own.
+   */
+  private termsFor(urgency: Urgency) {
+    if (urgency === 'bulk' || this.isCall) return {};
+    return { rival: this.capacity[urgency === 'live' ? 'short' : 'live'] };
   }
 }

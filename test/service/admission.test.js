@@ -64,3 +64,22 @@ test('expected work is refused only when every queue that it might join is full 
   t.notThrows(() => ticketFor(capacity).expectWork(['short', 'bulk'], 1));
   t.notThrows(() => ticketFor(capacity, 'b').expectWork(['bulk'], 1));
 });
+
+test('streams and short requests share their room, but neither locks out the other, a call or another organisation', (t) => {
+  const capacity = createCapacity(readSettings({ SYRINX_QUEUE_LIVE_SECONDS: '20' }));
+  const hold = (urgency, seconds, ticket) => () => (ticket ?? ticketFor(capacity)).holdWork(urgency, seconds);
+  // Half of the short bound and a fifth of the live one, of the three quarters that an organisation may hold.
+  hold('short', 30)();
+  hold('live', 4)();
+  t.throws(hold('live', 2), { code: 'service_unavailable' });
+  t.throws(hold('short', 4), { code: 'service_unavailable' });
+  t.notThrows(hold('short', 2));
+  t.notThrows(hold('live', 4, ticketFor(capacity, 'b')));
+  const call = ticketFor(capacity);
+  call.holdLoad('speaking', 0.1, true);
+  t.notThrows(hold('live', 4, call));
+
+  const flooded = createCapacity(readSettings({}));
+  ticketFor(flooded).holdWork('short', 60);
+  t.notThrows(hold('live', 1, ticketFor(flooded)));
+});
