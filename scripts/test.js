@@ -43,6 +43,7 @@ try {
   // Set-up has compiled the source with strict tsc.
   total.passed += 1;
 
+  await check("The dashboard's types", tool('tsc'), ['-p', 'src/dashboard']);
   await check('ESLint', tool('eslint'), ['--max-warnings=0', '.']);
   await check('Prettier', tool('prettier'), ['--check', '.']);
   await check('Pyflakes', 'pyflakes3', ['bench', 'test']);

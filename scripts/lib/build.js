@@ -68,5 +68,9 @@ export function buildTypeScript() {
     announce('Compiling TypeScript');
     rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
     runTool('typescript/bin/tsc', []);
+    announce('Building the dashboard');
+    run(join(ROOT, 'node_modules/.bin/vite'), ['build', 'src/dashboard', '--logLevel=warn'], {
+      env: { NODE_ENV: 'production' },
+    });
   });
 }

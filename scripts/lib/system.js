@@ -29,6 +29,7 @@ const TEST_PACKAGES = [
   'curl',
   'strace',
   'openssl',
+  'chromium',
   'ffmpeg',
   'espeak-ng',
   'libclamav-dev', // brings clamd's library, whose own name changes with each release

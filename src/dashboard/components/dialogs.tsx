@@ -1,0 +1,86 @@
+import { Button, Group, Modal, type ModalProps, Stack, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Secret } from './copy.js';
+import classes from './dialogs.module.css';
+import { Form } from './form.js';
+
+/** Open for as long as it is rendered, so that its form starts afresh each time. */
+export function Dialog(props: Omit<ModalProps, 'opened'>) {
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus(), [opener]);
+  return <Modal opened {...props} />;
+}
+
+/** Which of a page's dialogs is open. `open` takes a function that is given the way to close it. */
+export function useDialog() {
+  const [dialog, setDialog] = useState<ReactNode>();
+  const close = () => setDialog(undefined);
+  const open = (render: (close: () => void) => ReactNode) => setDialog(render(close));
+  return [dialog, open] as const;
+}
+
+interface FormProps<Result> {
+  title: string;
+  /** The label of the button that sends it. */
+  action: string;
+  submit: () => Promise<Result>;
+  onClose: () => void;
+  /** Follows success, in place of `onClose`. */
+  onDone?: (result: Result) => void;
+  isDestructive?: boolean;
+  size?: ModalProps['size'];
+  children: ReactNode;
+}
+
+export function FormDialog<Result>({ action, submit, onDone, isDestructive, children, ...dialog }: FormProps<Result>) {
+  const sending = useMutation({ mutationFn: submit, onSuccess: onDone ?? dialog.onClose });
+  const buttons = (
+    <Group justify="flex-end" gap="xs" className={classes.buttons}>
+      <Button variant="default" onClick={dialog.onClose}>
+        Cancel
+      </Button>
+      <Button type="submit" color={isDestructive ? 'red.9' : undefined} loading={sending.isPending}>
+        {action}
+      </Button>
+    </Group>
+  );
+  return (
+    <Dialog {...dialog} closeOnClickOutside={false}>
+      <Form sending={sending} footer={buttons}>
+        {children}
+      </Form>
+    </Dialog>
+  );
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ children, ...form }: Omit<FormProps<unknown>, 'isDestructive'>) {
+  return (
+    <FormDialog {...form} isDestructive>
+      <Text size="sm">{children}</Text>
+    </FormDialog>
+  );
+}
+
+interface SecretProps {
+  title: string;
+  secret: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A stray click or key must not close it, since the secret cannot be shown again. */
+export function SecretDialog({ secret, children, ...dialog }: SecretProps) {
+  return (
+    <Dialog {...dialog} size="lg" closeOnClickOutside={false} closeOnEscape={false} withCloseButton={false}>
+      <Stack>
+        <Text size="sm">{children}</Text>
+        <Secret>{secret}</Secret>
+        <Button onClick={dialog.onClose} ml="auto">
+          Done
+        </Button>
+      </Stack>
+    </Dialog>
+  );
+}

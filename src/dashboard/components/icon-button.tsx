@@ -1,0 +1,23 @@
+import { ActionIcon, type ActionIconProps, Tooltip } from '@mantine/core';
+import type { LucideIcon } from 'lucide-react';
+
+interface Props extends ActionIconProps {
+  icon: LucideIcon;
+  label: string;
+  onClick?: () => void;
+  /** Makes it a link that saves this address. */
+  download?: { href: string; name: string };
+}
+
+export function IconButton({ icon: Icon, label, download, ...rest }: Props) {
+  const props = { variant: 'subtle', color: 'gray', size: 32, 'aria-label': label, children: <Icon />, ...rest };
+  return (
+    <Tooltip label={label} openDelay={500}>
+      {download ? (
+        <ActionIcon component="a" href={download.href} download={download.name} {...props} />
+      ) : (
+        <ActionIcon {...props} />
+      )}
+    </Tooltip>
+  );
+}

@@ -1,0 +1,89 @@
+import { Button, Stack, Tabs } from '@mantine/core';
+import { Wallet } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLocation, useParams } from 'wouter';
+import { organisationPath } from '../../api/client.js';
+import { useApi } from '../../api/queries.js';
+import type { Balance, Organisation } from '../../api/types.js';
+import { useDialog } from '../../components/dialogs.js';
+import { Page } from '../../components/page.js';
+import { Loaded } from '../../components/states.js';
+import { capitalise } from '../../format.js';
+import { AuditPanel } from '../audit/audit-panel.js';
+import { KeysPanel } from '../keys/keys-panel.js';
+import { InvitesPanel } from '../members/invites-panel.js';
+import { MembersPanel } from '../members/members-panel.js';
+import { SettingsPanel } from '../settings/settings-panel.js';
+import { Funds } from '../usage/funds.js';
+import { Ledger } from '../usage/ledger.js';
+import { Report } from '../usage/report.js';
+import { TopUpDialog } from './top-up-dialog.js';
+
+function FundsOf({ id }: { id: string }) {
+  const balance = useApi<Balance>(`${organisationPath(id)}/balance`);
+  return <Loaded query={balance}>{(loaded) => <Funds balance={loaded} />}</Loaded>;
+}
+
+const TABS: Record<string, (organisation: Organisation) => ReactNode> = {
+  funds: ({ id }) => (
+    <>
+      <FundsOf id={id} />
+      <Ledger organisationId={id} />
+    </>
+  ),
+  usage: ({ id }) => <Report path="/v1/admin/usage" filter={{ organisation: id }} breakdowns={['model', 'key']} />,
+  members: ({ id }) => (
+    <>
+      <MembersPanel organisationId={id} />
+      <InvitesPanel organisationId={id} />
+    </>
+  ),
+  keys: ({ id }) => <KeysPanel organisationId={id} />,
+  audit: ({ id }) => <AuditPanel organisationId={id} />,
+  settings: (organisation) => <SettingsPanel organisation={organisation} />,
+};
+
+export default function OrganisationPage() {
+  const { id = '', tab = '' } = useParams();
+  const [, navigate] = useLocation();
+  const query = useApi<Organisation>(organisationPath(id));
+  const [dialog, open] = useDialog();
+  const { data: organisation } = query;
+  const topUp = organisation && (
+    <Button
+      leftSection={<Wallet />}
+      onClick={() => open((close) => <TopUpDialog organisation={organisation} onClose={close} />)}
+    >
+      Top up
+    </Button>
+  );
+
+  return (
+    <Page title={organisation?.name ?? 'Organisation'} description={id} actions={topUp}>
+      <Loaded query={query}>
+        {(loaded) => (
+          <Tabs
+            key={id}
+            value={Object.hasOwn(TABS, tab) ? tab : 'funds'}
+            onChange={(next) => navigate(`/operator/organisations/${id}/${next ?? ''}`)}
+            keepMounted={false}
+          >
+            <Tabs.List>
+              {Object.keys(TABS).map((name) => (
+                <Tabs.Tab key={name} value={name} px={{ base: 7, xs: 'md' }}>
+                  {capitalise(name)}
+                </Tabs.Tab>
+              ))}
+            </Tabs.List>
+            {Object.entries(TABS).map(([name, draw]) => (
+              <Tabs.Panel key={name} value={name} pt="lg">
+                <Stack gap="lg">{draw(loaded)}</Stack>
+              </Tabs.Panel>
+            ))}
+          </Tabs>
+        )}
+      </Loaded>
+      {dialog}
+    </Page>
+  );
+}
