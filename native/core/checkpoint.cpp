@@ -10,6 +10,9 @@ namespace {
 
 struct Damaged {};
 
+// One byte of it may become a value of 80. Each tensor takes about 150.
+constexpr size_t kLargestPickle = 2 << 20;
+
 // Little-endian fields, which must lie within the bytes.
 class Cursor {
  public:
@@ -61,6 +64,7 @@ class Unpickler {
   };
 
   explicit Unpickler(std::string_view pickle) : input_(pickle) {
+    if (pickle.size() > kLargestPickle) throw Damaged();
     for (uint8_t code = input_.number(1); code != '.'; code = input_.number(1)) follow(code);
   }
 
@@ -146,7 +150,7 @@ class Unpickler {
   std::map<uint32_t, const Value*> memo_;
 };
 
-TensorIndex indexArchive(std::string_view archive) {
+TensorIndex indexArchive(std::string_view archive, const File& file) {
   auto entries = listEntries(archive);
   const Unpickler pickle(entries["data.pkl"]);
   TensorIndex index;
@@ -154,6 +158,7 @@ TensorIndex indexArchive(std::string_view archive) {
     const Unpickler::Value& call = *pickle.pairs[at + 1];
     if (call.text != "_rebuild_tensor_v2\n") continue;
     const auto &storage = call[0][0], &first = call[0][1], &lengths = call[0][2], &strides = call[0][3];
+    if (lengths.items.size() > kMostAxes || storage[2].text.size() > kLongestName) throw Damaged();
     const auto entry = entries.find("data/" + std::string(storage[2].text));
     if (entry == entries.end()) throw Damaged();
     StoredTensor stored;
@@ -166,7 +171,7 @@ TensorIndex indexArchive(std::string_view archive) {
     if (storage[1].text == "FloatStorage\n") stored.type = StoredType::kFp32;
     stored.offset = entry->second.data() - archive.data();
     stored.bytes = entry->second.size();
-    if (whole) index[std::string(pickle.pairs[at]->text)] = std::move(stored);
+    if (whole) addTensor(index, std::string(pickle.pairs[at]->text), stored, file);
   }
   return index;
 }
@@ -175,7 +180,7 @@ TensorIndex indexArchive(std::string_view archive) {
 
 TensorIndex indexCheckpoint(const File& file) {
   try {
-    return indexArchive(file.readAll());
+    return indexArchive(file.readAll(), file);
   } catch (const Damaged&) {
     throw BadFile(file.path(), "the PyTorch checkpoint is damaged, or holds more than tensors");
   }

@@ -126,20 +126,24 @@ void forEachInGraph(const File& file, uint32_t field, const Visit& visit) {
 
 std::vector<OnnxNode> readOnnxNodes(const File& file) {
   std::vector<OnnxNode> nodes;
-  forEachInGraph(file, kGraphNode,
-                 [&](pbf_reader node, const char* start) { nodes.push_back(parseNode(node, start)); });
+  forEachInGraph(file, kGraphNode, [&](pbf_reader node, const char* start) {
+    if (nodes.size() == kMostEntries) throw BadFile(file.path(), "there are too many nodes");
+    nodes.push_back(parseNode(node, start));
+  });
   return nodes;
 }
 
 TensorIndex indexOnnx(const File& file) {
   TensorIndex index;
-  forEachInGraph(file, kGraphInitializer,
-                 [&](pbf_reader tensor, const char* start) { index.insert(parseTensor(tensor, start)); });
+  forEachInGraph(file, kGraphInitializer, [&](pbf_reader tensor, const char* start) {
+    const auto [name, stored] = parseTensor(tensor, start);
+    addTensor(index, name, stored, file);
+  });
   for (const OnnxNode& node : readOnnxNodes(file)) {
-    if (node.type == "Constant") index.emplace(node.output, node.value);
+    if (node.type == "Constant") addTensor(index, node.output, node.value, file);
     for (size_t position = 0; position < node.inputs.size(); ++position) {
       const auto found = index.find(node.inputs[position]);
-      if (found != index.end()) index.emplace(node.name + ":" + std::to_string(position), found->second);
+      if (found != index.end()) addTensor(index, node.name + ":" + std::to_string(position), found->second, file);
     }
   }
   return index;

@@ -1,5 +1,4 @@
-#include <nlohmann/json.hpp>
-
+#include "core/json.h"
 #include "core/weight_file.h"
 
 namespace syrinx {
@@ -15,7 +14,7 @@ TensorIndex indexSafetensors(const File& file) {
 
   TensorIndex index;
   try {
-    const nlohmann::json header = nlohmann::json::parse(text);
+    const nlohmann::json header = parseJson(text, file);
     for (const auto& [name, entry] : header.items()) {
       if (name == "__metadata__") continue;
       const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
@@ -24,7 +23,8 @@ TensorIndex indexSafetensors(const File& file) {
       const StoredType stored = type == "F32"   ? StoredType::kFp32
                                 : type == "F16" ? StoredType::kFp16
                                                 : StoredType::kOther;
-      index[name] = {entry.at("shape").get<Shape>(), stored, sizeof length + length + begin, end - begin};
+      addTensor(index, name, {entry.at("shape").get<Shape>(), stored, sizeof length + length + begin, end - begin},
+                file);
     }
   } catch (const nlohmann::json::exception& error) {
     throw BadFile(file.path(), std::string("the safetensors header is damaged: ") + error.what());

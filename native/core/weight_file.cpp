@@ -33,6 +33,13 @@ TensorIndex indexOf(const File& file) {
 
 }  // namespace
 
+void addTensor(TensorIndex& index, const std::string& name, const StoredTensor& stored, const File& file) {
+  if (name.size() > kLongestName) throw BadFile(file.path(), "a tensor's name is too long");
+  if (stored.shape.size() > kMostAxes) throw BadFile(file.path(), name + " has too many axes");
+  if (index.size() == kMostEntries) throw BadFile(file.path(), "there are too many tensors");
+  index.emplace(name, stored);
+}
+
 WeightFile::WeightFile(const std::filesystem::path& path) : file_(path), index_(indexOf(file_)) {
   for (const auto& [name, stored] : index_) {
     if (stored.offset > file_.size() || stored.bytes > file_.size() - stored.offset) {

@@ -22,11 +22,16 @@ struct StoredTensor {
 
 using TensorIndex = std::map<std::string, StoredTensor>;
 
+// A file can name one thing many times in a few bytes. These bounds, far above any model's, limit what that costs.
+constexpr size_t kMostEntries = 100'000, kLongestName = 512, kMostAxes = 8;
+
+// Throws BadFile past those bounds. The first tensor of a name is kept.
+void addTensor(TensorIndex& index, const std::string& name, const StoredTensor& stored, const File& file);
+
 TensorIndex indexSafetensors(const File& file);
 
 // Lists the initialisers and constants. Exporters rename the weights that they fold, so each is also listed by its use,
-// as
-// "<node name>:<input position>".
+// as "<node name>:<input position>".
 TensorIndex indexOnnx(const File& file);
 
 // Lists the tensors of a PyTorch checkpoint that is a plain dictionary of them.

@@ -1,8 +1,8 @@
 #include "models/loader.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "core/json.h"
 #include "core/require.h"
 
 namespace syrinx {
@@ -63,7 +63,8 @@ CacheEntry Loader::entry(const std::string& key, const std::string& version) con
 
 void readJson(const std::filesystem::path& path, const std::function<void(const nlohmann::json&)>& use) {
   try {
-    use(nlohmann::json::parse(File(path).readAll()));
+    const File file(path);
+    use(parseJson(file.readAll(), file));
   } catch (const nlohmann::json::exception& error) {
     throw BadFile(path, error.what());
   }

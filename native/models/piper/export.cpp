@@ -7,6 +7,8 @@ namespace syrinx::piper {
 namespace {
 
 constexpr int kWidestStep = 64;
+// Some of what is made from a layer grows with the square of its width.
+constexpr int kMostChannels = 4096;
 
 }  // namespace
 
@@ -36,6 +38,7 @@ FilterShape Export::shapeOf(const std::string& module) const {
   };
   const std::vector<int> axes = loader_.weights().shapeOf(node.inputs[1]);
   if (axes.size() != 3) refuse(module + " is not a convolution along one axis");
+  if (std::max(axes[0], axes[1]) > kMostChannels) refuse(module + " is too wide");
   const bool transposed = node.type == "ConvTranspose";
   const FilterShape shape{axes[!transposed], axes[transposed], axes[2], step("dilations"), step("strides")};
   const bool usable = transposed ? shape.taps % shape.stride == 0 : shape.stride == 1 && shape.taps % 2 == 1;
@@ -78,6 +81,7 @@ LayerNorm Export::norm(const std::string& module, int channels) const {
 Tensor Export::table(const std::string& name) const {
   const std::vector<int> axes = loader_.weights().shapeOf(name);
   if (axes.size() < 2) refuse(name + " is not a table");
+  if (axes.back() > kMostChannels) refuse(name + " is too wide");
   return loader_.tensor(name, axes.end()[-2], axes.back());
 }
 

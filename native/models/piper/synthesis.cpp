@@ -1,8 +1,10 @@
 #include "models/piper/synthesis.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 
 namespace syrinx::piper {
 namespace {
@@ -81,6 +83,9 @@ void Synthesis::renderWindow() {
   const Span window{next_, next_ + (left < size + size / 3 ? left : size)};
   next_ = window.end;
   audio_ = resampled_.push(voice_.vocoder.render(frames_, window), finished());
+  if (!std::isfinite(std::reduce(audio_.begin(), audio_.end()))) {
+    throw std::runtime_error("the voice's weights are damaged: its samples are not finite");
+  }
   if (audio_.size() < kFadeSamples) return;
   if (window.begin == 0) fade(audio_.begin());
   if (finished()) fade(audio_.rbegin());

@@ -104,6 +104,27 @@ TEST_CASE("a file with changed bytes is read or refused, and nothing else") {
   });
 }
 
+string repeated(const string& bytes, int count) {
+  string all;
+  while (count-- > 0) all += bytes;
+  return all;
+}
+
+TEST_CASE("a small file that would take gigabytes to list is refused") {
+  const Scratch scratch;
+  const auto onnx = [&](const string& graph) { return complaint(scratch.write("model.onnx", field(7, graph))); };
+  const string tensor = field(5, field(8, "a")), uses = repeated(field(1, "a"), 50'000), wide(100'000, 1);
+  CHECK(onnx(tensor + field(1, field(3, wide) + uses)).ends_with("a tensor's name is too long"));
+  CHECK(onnx(field(5, field(8, "a") + field(1, wide)) + field(1, uses)).ends_with("a has too many axes"));
+  CHECK(onnx(tensor + field(1, uses + uses + uses)).ends_with("there are too many tensors"));
+  CHECK(onnx(repeated(field(1, ""), kMostEntries + 1)).ends_with("there are too many nodes"));
+
+  const string pickle = string(3 << 20, 'N') + ".";
+  CHECK(complaint(scratch.write("model.pt", zipped({{"model/data.pkl", pickle}}))).ends_with("more than tensors"));
+  const string header = "[" + repeated("{},", 1'000'000) + "{}]";
+  CHECK(complaint(scratch.write("model.safetensors", safetensors(header))).ends_with("too many values"));
+}
+
 TEST_CASE("a safetensors header with senseless values is refused") {
   const Scratch scratch;
   const auto refused = [&](const string& header) {
