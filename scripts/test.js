@@ -1,66 +1,83 @@
 // Sets up, runs every check and test even after one fails, and ends with the count.
-import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setUp } from './lib/setup.js';
-import { announce, ROOT } from './lib/shell.js';
+import { affordableJobs, ROOT } from './lib/shell.js';
 import { filesUnder } from './lib/stamps.js';
+import { Tally } from './lib/tally.js';
 
-const total = { passed: 0, failed: 0, skipped: 0 };
-
-function runShowingOutput(command, args) {
-  const child = spawn(command, args, { cwd: ROOT, stdio: ['ignore', 'pipe', 'inherit'] });
-  let output = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => {
-    output += text;
-    process.stdout.write(text);
-  });
-  child.on('error', (error) => console.error(error.message));
-  return new Promise((resolve) => child.on('close', (status) => resolve({ ok: status === 0, output })));
-}
-
-/** A linter or formatter counts as one test. */
-async function check(name, command, args) {
-  announce(name);
-  const { ok } = await runShowingOutput(command, args);
-  total[ok ? 'passed' : 'failed'] += 1;
-}
-
-/** Adds the counts that a test program prints. One that crashes, or runs no test, has failed whatever it printed. */
-async function suite(name, command, args, patterns) {
-  announce(name);
-  const { ok, output } = await runShowingOutput(command, args);
-  const [passed, failed, skipped] = patterns.map((pattern) => Number(pattern.exec(output)?.[1] ?? 0));
-  total.passed += passed;
-  total.failed += ok && passed > 0 ? failed : Math.max(failed, 1);
-  total.skipped += skipped;
-}
+/** These depend on how fast the engine or a child program keeps up, so no other test runs beside them. */
+const PACED_FILES = [
+  'test/children/pool.test.js',
+  'test/engine/jobs.test.js',
+  'test/http/clients.test.js',
+  'test/http/lifecycle.test.js',
+  'test/http/operating.test.js',
+  'test/http/overload.test.js',
+  'test/http/sockets.test.js',
+  'test/http/wyoming.test.js',
+];
+/** One file leaves cores idle while it starts a service or waits, and a second fills the gaps. */
+const MOST_FILES_AT_ONCE = 2;
+const BYTES_PER_FILE = 3.5e9;
 
 const tool = (name) => join(ROOT, 'node_modules/.bin', name);
+
+const linters = () => [
+  { name: 'ESLint', command: [tool('eslint'), '--max-warnings=0', '.'] },
+  { name: "The dashboard's types", command: [tool('tsc'), '-p', 'src/dashboard'] },
+  { name: 'Prettier', command: [tool('prettier'), '--check', '.'] },
+  { name: 'Pyflakes', command: ['pyflakes3', 'bench', 'test'] },
+  {
+    name: 'clang-format',
+    command: [
+      'clang-format',
+      '--dry-run',
+      '-Werror',
+      ...filesUnder('native').filter((file) => /\.(cpp|h)$/.test(file)),
+    ],
+  },
+];
+
+const nativeSuites = () =>
+  readdirSync(join(ROOT, 'build/Release'))
+    .filter((name) => name.endsWith('-test'))
+    .map((name) => ({ name, command: [join(ROOT, 'build/Release', name)], reports: 'doctest' }));
+
+function avaSuites() {
+  const ava = (name, files, atOnce) => ({
+    name,
+    command: [tool('ava'), '--tap', `--concurrency=${atOnce}`, ...files],
+    reports: 'tap',
+  });
+  const others = filesUnder('test').filter((file) => file.endsWith('.test.js') && !PACED_FILES.includes(file));
+  const atOnce = Math.min(MOST_FILES_AT_ONCE, affordableJobs(BYTES_PER_FILE));
+  return [
+    ava('ava, the paced files', PACED_FILES, 1),
+    ava(`ava, the other files, ${atOnce} at a time`, others, atOnce),
+  ];
+}
+
+const tally = new Tally();
+
+async function runInTurn(jobs, { isInBackground }) {
+  for (const job of jobs) await tally.run({ ...job, isInBackground });
+}
 
 try {
   setUp({ developer: true, models: true });
   // Set-up has compiled the source with strict tsc.
-  total.passed += 1;
+  tally.passed += 1;
 
-  await check("The dashboard's types", tool('tsc'), ['-p', 'src/dashboard']);
-  await check('ESLint', tool('eslint'), ['--max-warnings=0', '.']);
-  await check('Prettier', tool('prettier'), ['--check', '.']);
-  await check('Pyflakes', 'pyflakes3', ['bench', 'test']);
-  const nativeSources = filesUnder('native').filter((file) => /\.(cpp|h)$/.test(file));
-  await check('clang-format', 'clang-format', ['--dry-run', '-Werror', ...nativeSources]);
-
-  const doctestCounts = ['passed', 'failed', 'skipped'].map((word) => new RegExp(`test cases:.*?(\\d+) ${word}`));
-  for (const name of readdirSync(join(ROOT, 'build/Release')).filter((file) => file.endsWith('-test'))) {
-    await suite(name, join(ROOT, 'build/Release', name), [], doctestCounts);
-  }
-
-  const tapCounts = ['pass', 'fail', 'skip'].map((word) => new RegExp(`^# ${word} (\\d+)`, 'm'));
-  await suite('ava', tool('ava'), ['--tap'], tapCounts);
+  await runInTurn(nativeSuites(), { isInBackground: false });
+  await Promise.all([
+    runInTurn(avaSuites(), { isInBackground: false }),
+    runInTurn(linters(), { isInBackground: true }),
+  ]);
 } catch (error) {
   console.error(`\n${error.message}`);
-  total.failed += 1;
+  tally.failed += 1;
 }
 
-console.log(`\n${total.passed} passed, ${total.failed} failed${total.skipped ? `, ${total.skipped} skipped` : ''}`);
-process.exitCode = total.failed > 0 ? 1 : 0;
+console.log(`\n${tally}`);
+process.exitCode = tally.failed > 0 ? 1 : 0;

@@ -1,18 +1,13 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { announce, ask, ROOT, run } from './shell.js';
+import { affordableJobs, announce, ask, ROOT, run } from './shell.js';
 import { unlessDone } from './stamps.js';
 
 /** What the compiler may need for one file. */
 const BYTES_PER_JOB = 1.5e9;
 
-function compilerJobs() {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const affordable = Math.max(1, Math.min(availableParallelism(), Math.floor(memory / BYTES_PER_JOB)));
-  return process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(affordable);
-}
+const compilerJobs = () => process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(affordableJobs(BYTES_PER_JOB));
 
 const runTool = (script, args) => run(process.execPath, [createRequire(import.meta.url).resolve(script), ...args]);
 

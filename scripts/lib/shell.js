@@ -1,5 +1,6 @@
 // The set-up scripts run before npm has installed anything, so they use Node's own modules alone.
 import { spawnSync } from 'node:child_process';
+import { availableParallelism, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
@@ -20,6 +21,12 @@ export function run(command, args, { cwd = ROOT, env } = {}) {
 export function ask(command, args) {
   const { status, stdout } = spawnSync(command, args, { cwd: ROOT, encoding: 'utf8' });
   return { ok: status === 0, stdout: stdout ?? '' };
+}
+
+/** How many jobs of this size the cores and the memory allow at once. */
+export function affordableJobs(bytesPerJob) {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(memory / bytesPerJob)));
 }
 
 /** Runs a script's body, and turns a failure into a message and an exit status. */

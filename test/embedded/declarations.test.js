@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import test from 'ava';
 import ts from 'typescript';
@@ -18,7 +19,7 @@ test("a user's program type-checks, with no package that the user would lack", (
   );
 
   const { dependencies } = JSON.parse(readFileSync(pathOf('../../package.json'), 'utf8'));
-  const present = [...Object.keys(dependencies), 'typescript', '@types/node', 'undici-types'];
+  const present = [...Object.keys(dependencies), 'typescript', '@types/node', 'undici-types', ...builtinModules];
   const used = new Set(theirs.map(({ fileName }) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(fileName)[1]));
   t.deepEqual(
     [...used].filter((name) => !present.includes(name)),

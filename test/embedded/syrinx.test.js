@@ -8,7 +8,7 @@ import { openSyrinx, ServiceError, toSrt } from 'syrinx';
 import { temporaryFolder } from '../support/service.js';
 import { wordsOf } from '../support/words.js';
 
-const SENTENCE = 'The ferry leaves at noon.';
+const SENTENCE = 'The train leaves at noon.';
 const LONG_TEXT = 'This goes on for a long while. '.repeat(300);
 
 const settings = { SYRINX_DATA_DIR: join(temporaryFolder(), 'data') };
@@ -23,7 +23,7 @@ test.serial('what is spoken, whole or as a stream, is transcribed', async (t) =>
 
   for (const transcript of await Promise.all([audio, await buffer(stream)].map((file) => syrinx.transcribe(file)))) {
     t.deepEqual(wordsOf(transcript.text), wordsOf(SENTENCE));
-    t.regex(toSrt(transcript), /^1\n00:00:00,\d+ --> .*\nThe ferry/);
+    t.regex(toSrt(transcript), /^1\n00:00:00,\d+ --> .*\nThe train/);
   }
   t.deepEqual(
     stream.words.map(({ text }) => text),
