@@ -1,6 +1,6 @@
 import { listAuditLog } from '../management/audit.js';
 import { getMaintenance, maintenanceSchema, setMaintenance } from '../management/maintenance.js';
-import { getUsage, usageAsCsv, usageQuery } from '../management/usage.js';
+import { getUsage, openUsage, usageAsCsv, usageQuery } from '../management/usage.js';
 import { numberedPageQuery } from '../store/paging.js';
 import { STANDARD_STREAM, writeOutput } from './files.js';
 import { change, manage, parseOptions } from './manage.js';
@@ -17,10 +17,12 @@ export async function usage({
   csv?: boolean;
 }): Promise<void> {
   const query = { ...parseOptions(usageQuery, options), organisation: org };
-  const report = await manage((manager) => getUsage(manager, query));
   const columns = ['day', 'organisation_name', 'key_name', 'model', 'requests', 'audio_seconds', 'cost'] as const;
-  if (csv) for await (const lines of usageAsCsv(report)) await writeOutput(STANDARD_STREAM, lines);
-  else printRecords(report.data, columns, json);
+  await manage(async (manager) => {
+    if (csv)
+      for await (const lines of usageAsCsv(await openUsage(manager, query))) await writeOutput(STANDARD_STREAM, lines);
+    else printRecords((await getUsage(manager, query)).data, columns, json);
+  });
 }
 
 export async function audit({ org, json, ...options }: { org?: string; json?: boolean }): Promise<void> {

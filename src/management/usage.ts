@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { madeBy, nameOf } from '../accounts/ownership.js';
@@ -42,78 +41,96 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
+/** A report whose rows are read as they are sent, so that it is never whole in memory. A batch may be empty. */
+export interface UsageReport extends Omit<Usage, 'data'> {
+  batches: AsyncIterable<Usage['data']>;
+}
+
 async function report(
   { store, settings, actor }: Manager,
   organisation: string | undefined,
   given: UsageQuery,
-): Promise<Usage> {
+): Promise<UsageReport> {
   const { to = dayOf(Date.now()), from = `${monthOf(Date.parse(to))}-01`, key, model } = given;
   if (from > to) throw new ServiceError('validation_error', `from (${from}) is after to (${to}).`);
-  const rows = store
+  const matches = store
     .selectFrom('daily_usage as usage')
+    .where('day', '<=', to)
+    .where((row) => row.and({ 'usage.organisation_id': organisation, key_id: key, model }))
+    .where(madeBy(store, actor));
+  if (await matches.where('day', '>=', from).select('day').limit(1).offset(MAX_ROWS).executeTakeFirst()) {
+    throw new ServiceError('validation_error', `The report has over ${MAX_ROWS} rows. Ask for fewer days.`);
+  }
+  const rows = matches
     .innerJoin('organisations', 'organisations.id', 'usage.organisation_id')
     .select(['day', 'usage.organisation_id', 'organisations.name as organisation_name', 'key_id'])
     .select((row) => nameOf(store, row.ref('usage.key_id')).as('key_name'))
     .select(['model', 'requests', 'ticks', 'cost'])
-    .where('day', '<=', to)
-    .where((row) => row.and({ 'usage.organisation_id': organisation, key_id: key, model }))
-    .where(madeBy(store, actor))
     .orderBy('day')
     .orderBy('key_id')
     .orderBy('model')
     .limit(BATCH);
-  const data: Usage['data'] = [];
-  for (;;) {
-    const last = data.at(-1) ?? { day: from, key_id: '', model: '' };
-    const batch = await rows
-      .where((row) => row(row.refTuple('day', 'key_id', 'model'), '>', row.tuple(last.day, last.key_id, last.model)))
-      .execute();
-    for (const { ticks, cost, ...row } of batch) {
-      data.push({ ...row, audio_seconds: ticks / TICKS_PER_SECOND, cost: formatMoney(cost) });
+
+  async function* batches() {
+    let last: Record<'day' | 'key_id' | 'model', string> | undefined = { day: from, key_id: '', model: '' };
+    while (last) {
+      const after: [string, string, string] = [last.day, last.key_id, last.model];
+      const batch = await rows
+        .where((row) => row(row.refTuple('day', 'key_id', 'model'), '>', row.tuple(...after)))
+        .execute();
+      yield batch.map(({ ticks, cost, ...row }) => ({
+        ...row,
+        audio_seconds: ticks / TICKS_PER_SECOND,
+        cost: formatMoney(cost),
+      }));
+      last = batch[BATCH - 1];
     }
-    if (data.length > MAX_ROWS) {
-      throw new ServiceError('validation_error', `The report has over ${MAX_ROWS} rows. Ask for fewer days.`);
-    }
-    if (batch.length < BATCH) return { from, to, currency: settings.currency, data };
   }
+  return { from, to, currency: settings.currency, batches: batches() };
 }
 
+type AdminQuery = UsageQuery & { organisation?: string };
+
 /** Of one organisation or, for an operator, of all. */
-export async function getUsage(manager: Manager, query: UsageQuery & { organisation?: string }): Promise<Usage> {
+export async function openUsage(manager: Manager, query: AdminQuery): Promise<UsageReport> {
   return report(manager, await reportedOrganisation(manager, query.organisation), query);
 }
 
 /** Of the caller's key, of a member and their keys or, for an admin, of the organisation. */
-export function getOwnUsage(manager: Manager, query: UsageQuery): Promise<Usage> {
+export function openOwnUsage(manager: Manager, query: UsageQuery): Promise<UsageReport> {
   return report(manager, manager.actor.organisationId, query);
 }
 
-/** There is always a first batch, though it may be empty. */
-async function* inBatches({ data }: Usage) {
-  for (let start = 0; start === 0 || start < data.length; start += BATCH) {
-    yield { rows: data.slice(start, start + BATCH), isFirst: start === 0 };
-    await nextTurn();
-  }
+/** All of `openUsage` at once, for the command line. */
+export async function getUsage(manager: Manager, query: AdminQuery): Promise<Usage> {
+  const { batches, ...heading } = await openUsage(manager, query);
+  const data = [];
+  for await (const rows of batches) data.push(...rows);
+  return { ...heading, data };
 }
 
-export async function* usageAsJson(usage: Usage): AsyncGenerator<string> {
-  const { from, to, currency } = usage;
-  yield `${JSON.stringify({ from, to, currency }).slice(0, -1)},"data":[`;
-  for await (const { rows, isFirst } of inBatches(usage))
-    yield (isFirst ? '' : ',') + JSON.stringify(rows).slice(1, -1);
+export async function* usageAsJson({ batches, ...heading }: UsageReport): AsyncGenerator<string> {
+  yield `${JSON.stringify(heading).slice(0, -1)},"data":[`;
+  let separator = '';
+  for await (const rows of batches) {
+    if (rows.length > 0) yield separator + JSON.stringify(rows).slice(1, -1);
+    separator = ',';
+  }
   yield ']}';
 }
 
 /** A spreadsheet that is set to split at semicolons starts a cell after each of those too. */
 const FORMULA_START = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/gu;
 
-export async function* usageAsCsv(usage: Usage): AsyncGenerator<string> {
-  for await (const { rows, isFirst } of inBatches(usage)) {
+export async function* usageAsCsv({ batches }: UsageReport): AsyncGenerator<string> {
+  let header = true;
+  for await (const rows of batches) {
     yield stringify(rows, {
-      header: isFirst,
+      header,
       columns: Object.keys(rowSchema.shape),
       record_delimiter: 'windows',
       cast: { string: (text) => text.replace(FORMULA_START, "'") },
     });
+    header = false;
   }
 }

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { listEntries } from '../../dist/history/entries.js';
 import { fold } from '../../dist/history/search.js';
-import { getUsage, usageAsCsv, usageAsJson } from '../../dist/management/usage.js';
+import { getUsage, openUsage, usageAsCsv, usageAsJson } from '../../dist/management/usage.js';
 import { addHistory, addUsage, archiveOf } from '../support/records.js';
 import { testOnBoth } from '../support/store.js';
 import { trials } from '../support/trials.js';
@@ -51,9 +51,10 @@ testOnBoth('a usage report holds each row once, in JSON and in CSV, whatever its
   await addUsage(manager, { days: 3, keys: 250 });
   for (const days of [0, 1, 2, 3]) {
     const to = days === 0 ? '2029-12-31' : `2030-01-0${days}`;
-    const usage = await getUsage(manager, { from: '2029-12-01', to });
+    const query = { from: '2029-12-01', to };
+    const usage = await getUsage(manager, query);
     t.is(new Set(usage.data.map(({ day, key_id, model }) => day + key_id + model)).size, days * 500);
-    t.deepEqual(JSON.parse(await text(usageAsJson(usage))), usage);
-    t.is((await text(usageAsCsv(usage))).trim().split('\r\n').length, days * 500 + 1);
+    t.deepEqual(JSON.parse(await text(usageAsJson(await openUsage(manager, query)))), usage);
+    t.is((await text(usageAsCsv(await openUsage(manager, query)))).trim().split('\r\n').length, days * 500 + 1);
   }
 });

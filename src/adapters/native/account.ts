@@ -5,9 +5,9 @@ import { limitsSchema } from '../../accounts/limits.js';
 import { balanceSchema, getBalance } from '../../management/money.js';
 import { chargeSchema, getCharge } from '../../management/requests.js';
 import {
-  getOwnUsage,
-  getUsage,
-  type Usage,
+  openOwnUsage,
+  openUsage,
+  type UsageReport,
   usageAsCsv,
   usageAsJson,
   usageQuery,
@@ -25,13 +25,13 @@ export const accountSchema = balanceSchema.extend({
 const reportQuery = usageQuery.extend({ format: z.enum(['json', 'csv']).default('json') });
 const report = { method: 'GET', reply: usageSchema, media: ['text/csv'] } as const;
 
-async function* asSpreadsheet(usage: Usage) {
+async function* asSpreadsheet(usage: UsageReport) {
   // Without the mark, Excel reads names in a legacy code page.
   yield '\ufeff';
   yield* usageAsCsv(usage);
 }
 
-function sendReport(ctx: Context, usage: Usage, format: 'json' | 'csv'): void {
+function sendReport(ctx: Context, usage: UsageReport, format: 'json' | 'csv'): void {
   if (format === 'csv') ctx.attachment(`usage-${usage.from}-${usage.to}.csv`);
   ctx.type = format;
   ctx.body = Readable.from(format === 'csv' ? asSpreadsheet(usage) : usageAsJson(usage));
@@ -62,7 +62,7 @@ export const accountRoutes = [
       query: reportQuery,
     },
     async ({ ctx, manager, query }) => {
-      sendReport(ctx, await getOwnUsage(manager, query), query.format);
+      sendReport(ctx, await openOwnUsage(manager, query), query.format);
     },
   ),
   managementRoute(
@@ -75,7 +75,7 @@ export const accountRoutes = [
       query: reportQuery.extend({ organisation: z.string().optional() }),
     },
     async ({ ctx, manager, query }) => {
-      sendReport(ctx, await getUsage(manager, query), query.format);
+      sendReport(ctx, await openUsage(manager, query), query.format);
     },
   ),
   managementRoute(
