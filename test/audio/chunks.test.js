@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { planChunks } from '../../dist/audio/chunks.js';
 import { audioFile, hiss, joined, overlaid, RATE, silence, speech } from '../support/audio.js';
 import { decode } from '../support/decoding.js';
+import { trials } from '../support/trials.js';
 
 const FRAME = RATE / 50;
 const frames = (count, power) => Array(count).fill(power);
@@ -38,7 +39,7 @@ test('chunks cover any audio in order, each 1 to 30 seconds long', (t) => {
     }
     return position === powers.length * FRAME - shortBy;
   });
-  t.notThrows(() => fc.assert(property, { seed: 1 }));
+  t.notThrows(() => fc.assert(property, trials(100)));
 });
 
 test('speech with pauses is cut only in them, into chunks of 15 seconds or more', (t) => {
@@ -52,7 +53,7 @@ test('speech with pauses is cut only in them, into chunks of 15 seconds or more'
     const cuts = cutsOf(plan(powers));
     return cuts.every((cut, i) => powers[cut - 1] < 1e-5 && powers[cut] < 1e-5 && cut - (cuts[i - 1] ?? 0) >= 750);
   });
-  t.notThrows(() => fc.assert(property, { seed: 1 }));
+  t.notThrows(() => fc.assert(property, trials(100)));
 });
 
 test('a noisy recording is cut between its sentences', async (t) => {

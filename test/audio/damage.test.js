@@ -4,6 +4,7 @@ import { UPLOAD_EXTENSIONS } from '../../dist/audio/containers.js';
 import { AudioError } from '../../dist/audio/decoder.js';
 import { audioFile, hiss, joined, likeness, overlaid, RATE, speech } from '../support/audio.js';
 import { decode, near, refused } from '../support/decoding.js';
+import { trials } from '../support/trials.js';
 
 const SECONDS = 40;
 const sentence = await speech('A stitch in time saves nine, but a rolling stone gathers no moss.');
@@ -83,5 +84,5 @@ test('any corruption gives sound samples or a refusal, and never ends the child'
       }
     },
   );
-  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 1000 }));
+  await t.notThrowsAsync(fc.assert(property, trials(1000)));
 });

@@ -11,6 +11,7 @@ import { ScanError } from '../../dist/scan/errors.js';
 import { amplified, audioFile, ffmpeg, hiss, speech } from '../support/audio.js';
 import { decode, decoderWith, refused } from '../support/decoding.js';
 import { EICAR, PAYLOADS } from '../support/payloads.js';
+import { trials } from '../support/trials.js';
 
 const CORPUS = fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
 const LIMIT = { maxSeconds: 60 };
@@ -50,7 +51,7 @@ test('a payload is found anywhere in any format', async (t) => {
       await refused(t, 'malware', Buffer.concat([file.subarray(0, at), payload, file.subarray(at)]));
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, trials(300));
 });
 
 test('the scan comes before the check of the content', async (t) => {

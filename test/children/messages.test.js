@@ -1,6 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { MessageReader, openingOf } from '../../dist/children/messages.js';
+import { trials } from '../support/trials.js';
 
 test('messages survive any cutting of the stream', (t) => {
   const message = fc.record({ header: fc.string({ unit: 'grapheme' }), body: fc.uint8Array() });
@@ -11,7 +12,7 @@ test('messages survive any cutting of the stream', (t) => {
     for (let start = 0; start < stream.length; start += size) reader.push(stream.subarray(start, start + size));
     return JSON.stringify(received) === JSON.stringify(sent.map(({ header, body }) => ({ header, body: [...body] })));
   });
-  t.notThrows(() => fc.assert(property, { seed: 1 }));
+  t.notThrows(() => fc.assert(property, trials(100)));
 });
 
 test('a length past the limit is refused before any of it is read', (t) => {

@@ -6,6 +6,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { silentFile } from '../support/audio.js';
 import { Service, syrinx } from '../support/service.js';
+import { trials } from '../support/trials.js';
 import { wordsOf } from '../support/words.js';
 
 const SENTENCE = 'The morning train was late again.';
@@ -219,7 +220,7 @@ test.serial('7: no value of any field, and no cut in a form, gets a server error
       }
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, trials(60));
 });
 
 test.serial('2.5: a plain transcript has exactly five fields', async (t) => {

@@ -11,8 +11,9 @@ import { TurnText } from '../../dist/live/turn-text.js';
 import { readSettings } from '../../dist/settings.js';
 import { audioFile, ffmpeg, joined, levelOf, likeness, tone } from '../support/audio.js';
 import { piecesOf } from '../support/sockets.js';
+import { trials } from '../support/trials.js';
 
-const holds = (t, property) => t.notThrowsAsync(async () => fc.assert(property, { seed: 1, numRuns: 100 }));
+const holds = (t, property) => t.notThrowsAsync(async () => fc.assert(property, trials(100)));
 
 test('speech is cut at exactly the long silences, however often the segmenter looks', async (t) => {
   const tenths = (min, max) => fc.integer({ min, max }).map((count) => count / 10);

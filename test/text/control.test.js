@@ -4,6 +4,7 @@ import { InvalidTextError, UnspeakableTextError } from '../../dist/text/script.j
 import { SentenceBuffer } from '../../dist/text/sentence-buffer.js';
 import { linesOf, phonemesOf } from '../support/reading.js';
 import { casesIn } from '../support/spoken-forms.js';
+import { trials } from '../support/trials.js';
 
 const said = async (text, pronunciations) => (await phonemesOf(text, { pronunciations })).join(' ');
 const wordsIn = async (text, options) =>
@@ -108,7 +109,7 @@ test('words come in order, and are found at their offsets, in any text', async (
         characters.slice(offset).join('').startsWith(text) && first < last && offset >= (words[index - 1]?.offset ?? 0),
     );
   });
-  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 300 }));
+  await t.notThrowsAsync(fc.assert(property, trials(300)));
 });
 
 function buffered(fragments) {
@@ -137,5 +138,5 @@ test('a buffer loses nothing and gives no blank sentence, however the text is cu
     const given = buffered(fragments);
     return given.join('') === fragments.join('') && given.slice(0, -1).every((sentence) => sentence.trim() !== '');
   });
-  t.notThrows(() => fc.assert(property, { seed: 1, numRuns: 500 }));
+  t.notThrows(() => fc.assert(property, trials(500)));
 });

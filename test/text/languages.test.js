@@ -10,6 +10,7 @@ import { Traced } from '../../dist/text/traced.js';
 import { spellOut } from '../../dist/text/world/index.js';
 import { linesOf, phonemesOf, phonemizer } from '../support/reading.js';
 import { casesIn } from '../support/spoken-forms.js';
+import { trials } from '../support/trials.js';
 
 test.after.always(() => phonemizer.close());
 
@@ -104,7 +105,7 @@ test('any text in a language of Kokoro gives only symbols that it knows', async 
     const property = fc.asyncProperty(text, async (words) =>
       [...(await said(words.join(' '), language))].every((symbol) => KOKORO_SYMBOLS.has(symbol)),
     );
-    await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 60 }), language);
+    await t.notThrowsAsync(fc.assert(property, trials(60)), language);
   }
 });
 

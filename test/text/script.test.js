@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { toKokoroSymbols } from '../../dist/text/sounds/kokoro.js';
 import { readAloud, UnspeakableTextError } from '../../dist/text/script.js';
 import { linesOf, phonemesOf, phonemizer } from '../support/reading.js';
+import { trials } from '../support/trials.js';
 
 /** The part of Kokoro's vocabulary that it learned English with. */
 const SHARED = ' ;:,.!?—…()“”ˈˌAIWYbdfhijklmnpstuvwzðŋɐɑɔəɛɜɡɪɹʃʊʌʒʤʧθᵊ';
@@ -198,5 +199,5 @@ test('any text gives lines that fit, in symbols that Kokoro knows', async (t) =>
     const known = (line) => [...line].every((symbol) => SYMBOLS[options.language].includes(symbol));
     return lines.every((line) => known(line) && line.length <= options.maxPhonemes && /\p{L}/u.test(line));
   });
-  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 500 }));
+  await t.notThrowsAsync(fc.assert(property, trials(500)));
 });

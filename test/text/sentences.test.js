@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { cleanForms, cleanMarks } from '../../dist/text/clean.js';
 import { sentencesOf } from '../../dist/text/sentences.js';
 import { Traced } from '../../dist/text/traced.js';
+import { trials } from '../support/trials.js';
 
 const sentencesIn = (text, language = 'en-US') => [
   ...sentencesOf(cleanMarks(cleanForms(Traced.source(text))), language),
@@ -85,5 +86,5 @@ test('cutting keeps every letter and digit, in order', (t) => {
   const property = fc.property(fc.string({ unit: part, maxLength: 60, size: 'max' }), (text) => {
     return lettersOf(cut(text).join('')) === lettersOf(text);
   });
-  t.notThrows(() => fc.assert(property, { seed: 1, numRuns: 1000 }));
+  t.notThrows(() => fc.assert(property, trials(1000)));
 });

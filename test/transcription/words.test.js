@@ -15,8 +15,9 @@ import {
   withoutGuessedEnd,
   wordsOf,
 } from '../../dist/transcription/words.js';
+import { trials } from '../support/trials.js';
 
-const holds = (t, property) => t.notThrows(() => fc.assert(property, { seed: 1 }));
+const holds = (t, property) => t.notThrows(() => fc.assert(property, trials(100)));
 const tokensOf = (line) => line.split('|').map((text, at) => ({ text, start: at, end: at + 1, probability: 0.5 }));
 const textsOf = (line) => wordsOf(tokensOf(line)).map(({ text }) => text);
 
