@@ -20,6 +20,8 @@ const FULL = {
   sentences: 20,
   everyNthClip: 1,
   conversations: [10, 14, 18],
+  matrixCharacters: 400,
+  matrixSeconds: 60,
 };
 const QUICK = {
   paragraphCharacters: 250,
@@ -33,6 +35,8 @@ const QUICK = {
   sentences: 2,
   everyNthClip: 10,
   conversations: [4],
+  matrixCharacters: 120,
+  matrixSeconds: 10,
 };
 
 program
@@ -43,6 +47,8 @@ program
   .option('--kills <count>', 'how often the crashes scenario kills the service', Number)
   .option('--conversations <counts>', 'such as 8,16', (counts) => counts.split(',').map(Number))
   .option('--languages <codes>', 'such as es,ja', (codes) => codes.split(','))
+  .option('--features <names>', "the matrix's rows, such as mp3,diarize", (names) => names.split(','))
+  .option('--interfaces <names>', "the matrix's columns, such as native,CLI", (names) => names.split(','))
   .parse();
 const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);
 const { quick, ...given } = program.opts();

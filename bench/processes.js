@@ -22,13 +22,17 @@ export const memoryMb = (service) =>
 /** Open files, pipes and sockets of the service itself, which holds a pipe to each child. */
 export const descriptors = (service) => readdirSync(`/proc/${service.process.pid}/fd`).length;
 
-/** Processor time used so far by the service and its living children. */
-export function processorMs(service) {
-  return sumOver(service, (pid) => {
-    const [user, system] = readProc(pid, 'stat').split(' ').slice(13, 15);
-    return (Number(user) + Number(system)) * TICK_MS;
-  });
+/** The user and system time that begin at this field of a process's `stat`. */
+function timeAt(pid, field) {
+  const [user, system] = readProc(pid, 'stat').split(' ').slice(field);
+  return (Number(user) + Number(system)) * TICK_MS;
 }
+
+/** Processor time used so far by the service and its living children. */
+export const processorMs = (service) => sumOver(service, (pid) => timeAt(pid, 13));
+
+/** Processor time of the programs that this process has run to their end. */
+export const endedChildrenMs = () => timeAt('self', 15);
 
 /** Runs `work`, and returns the service's memory at every 50 ms of it. */
 export async function watchMemory(service, work) {

@@ -6,6 +6,7 @@ import { dashboardRoutes } from './dashboard-routes.js';
 import { SENTENCES, textOf } from './inputs.js';
 import { languages } from './languages.js';
 import { conversations, idleSockets, liveAccuracy, liveFinal, socketSpeech } from './live.js';
+import { matrix } from './matrix/index.js';
 import { piper } from './piper.js';
 import { memoryMb, processorMs, watchMemory } from './processes.js';
 
@@ -215,6 +216,7 @@ export const SCENARIOS = {
   'idle-sockets': idleSockets,
   conversations,
   languages,
+  matrix,
   billing,
   'dashboard-routes': dashboardRoutes,
   crashes,

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import test from 'ava';
-import { encodeEvent, readEvents } from '../../dist/adapters/wyoming/events.js';
 import { Client } from '../support/accounts.js';
 import { Service, syrinx, temporaryFolder } from '../support/service.js';
-import { Inbox, piecesOf, toWav } from '../support/sockets.js';
+import { piecesOf, toWav } from '../support/sockets.js';
+import { openWyoming } from '../support/wyoming.js';
 
 const SYRINX_DATA_DIR = join(temporaryFolder(), 'data');
 const SETTINGS = { SYRINX_DATA_DIR, SYRINX_WYOMING_PORT: '0', SYRINX_WYOMING_KEY: 'Home' };
@@ -24,17 +24,7 @@ test.before(async () => {
 });
 test.after.always(() => service?.stop());
 
-async function open() {
-  const { port } = new URL((await service.logged(({ wyoming_url }) => wyoming_url)).wyoming_url);
-  const socket = connect(port, '127.0.0.1');
-  const inbox = new Inbox();
-  const read = async () => {
-    for await (const event of readEvents(socket)) inbox.add(event);
-  };
-  const send = (type, data, payload) => socket.write(encodeEvent({ type, data, payload }));
-  return Object.assign(inbox, { socket, send, closed: read().finally(() => inbox.end()) });
-}
-
+const open = () => openWyoming(service);
 const audioIn = (events) => Buffer.concat(events.map(({ payload }) => payload));
 const typesOf = (events) => [...new Set(events.map(({ type }) => type))];
 

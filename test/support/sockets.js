@@ -35,6 +35,12 @@ export class Inbox {
     }
   }
 
+  /** Reads up to a message of this type, and throws if a failure comes first. */
+  async untilSuccess(type) {
+    const last = await this.next((message) => message.type === type || /^error$|\.failed$/.test(message.type));
+    if (last.type !== type) throw new Error(`Failed before ${type}: ${JSON.stringify(last)}`);
+  }
+
   async next(wanted) {
     return (await this.until(wanted)).at(-1);
   }
