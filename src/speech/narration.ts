@@ -49,10 +49,10 @@ function addWords(spoken: SpokenWord[], written: Line['words'], timing: Float32A
     const [early = 0, late = early] = timing.subarray(Math.floor(place));
     return Math.round(1000 * (lineStart + early + (late - early) * (place % 1))) / 1000;
   };
-  for (const { text, offset, first, last } of written) {
+  for (const { first, last, ...word } of written) {
     const latest = spoken.at(-1);
-    if (latest && offset <= latest.offset) latest.end = Math.max(latest.end, timeAt(last));
-    else spoken.push({ text, offset, start: timeAt(first), end: timeAt(last) });
+    if (latest && word.offset <= latest.offset) latest.end = Math.max(latest.end, timeAt(last));
+    else spoken.push({ ...word, start: timeAt(first), end: timeAt(last) });
   }
 }
 

@@ -3,6 +3,8 @@ import type { Span, Traced } from './traced.js';
 /** A word of the text as it was sent, and the phonemes of a line that say it. */
 export interface WrittenWord {
   text: string;
+  /** Punctuation that markup sets apart from it, as in "**this**." */
+  mark?: string;
   /** In code points. */
   offset: number;
   /** Places among the phonemes. They have fractions where several words are read as one expression, like "$4 million". */
@@ -20,6 +22,8 @@ const JOINING = /^[^\s<>—–|\u3000-\u9FFF\uFF00-\uFFEF]{0,8}$/;
 const UNSPACED = /[\u3000-\u9FFF]/;
 const OPENING = /[("'“‘«¿¡$#@]{1,3}$/;
 const CLOSING = /^[.,;:!?…)"'”’»%。、，！？।]{1,4}/;
+const MARK_AFTER_MARKUP = /^(?:<\/[\w-]{1,20}>|[*_`~]){1,6}([.,;:!?…。、，！？।]{1,4})/;
+const LONGEST_MARKUP = 64;
 
 /** A letter is about one phoneme, and a digit is a word. */
 export const estimatePhonemes = (text: string) =>
@@ -43,7 +47,8 @@ export class WordFinder {
       group.to += CLOSING.exec(after)?.[0].length ?? 0;
       const before = source.slice(Math.max(group.from - 3, groups[index - 1]?.to ?? 0), group.from);
       group.from -= OPENING.exec(before)?.[0].length ?? 0;
-      return this.#divide(group);
+      const [, mark] = MARK_AFTER_MARKUP.exec(source.slice(group.to, group.to + LONGEST_MARKUP)) ?? [];
+      return this.#divide(group).map((word, at, all) => (mark && at === all.length - 1 ? { ...word, mark } : word));
     });
   }
 

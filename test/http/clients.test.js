@@ -248,9 +248,9 @@ test.serial('cartesia-js reads events with word times, and no tag is spoken', as
 });
 
 test.serial('what is in a spell tag is spelled, and reported as it was sent', async (t) => {
-  const fields = { ...request('The code is <spell>bead</spell> today.'), add_timestamps: true };
+  const fields = { ...request('The code is <spell>bead</spell>.'), add_timestamps: true };
   const events = await collect(await cartesia.tts.generateSSE(fields));
-  t.is(events.flatMap(({ word_timestamps }) => word_timestamps?.words ?? []).join(' '), 'The code is bead today.');
+  t.is(events.flatMap(({ word_timestamps }) => word_timestamps?.words ?? []).join(' '), 'The code is bead.');
   t.regex((await service.hear(await toWav(audioIn(events)))).text, /\bB\W*E\W*A\W*D\b/);
 });
 

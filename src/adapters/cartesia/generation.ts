@@ -71,7 +71,7 @@ export class Replies {
 
   timestamps(words: readonly SpokenWord[]): object {
     const word_timestamps = {
-      words: words.map(({ text }) => text),
+      words: words.map(({ text, mark = '' }) => text + mark),
       start: words.map(({ start }) => toMillisecond(start)),
       end: words.map(({ end }) => toMillisecond(end)),
     };
