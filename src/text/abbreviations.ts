@@ -1,4 +1,5 @@
 import { BOOKS } from './english/references.js';
+import { isShortening } from './english/shortenings.js';
 import { wordSet } from './rules.js';
 import { customsOf, hasOrdinalDots } from './world/customs.js';
 
@@ -9,7 +10,7 @@ const LEADING = wordSet(`
 /** These are abbreviations only before a number. */
 const NUMBERED = wordSet(`
   no nos fig figs vol vols ch chap sec art eq p pp pg para ca c est tel ext apt ste rm fl ver ref ep pt op max min avg
-  disc rs exp eqs rte rt flt sect mk pop elev jan feb mar apr jun jul aug sep sept oct nov dec`);
+  term sched disc rs exp eqs rte rt flt sect mk pop elev jan feb mar apr jun jul aug sep sept oct nov dec`);
 const WEEKDAYS = wordSet('mon tue tues wed thu thur thurs fri sat sun');
 /** These end a sentence if a capital follows. */
 const BEFORE_SMALL = wordSet(`
@@ -47,7 +48,8 @@ function isEnglishDot(word: string, before: string, next: string): boolean {
   if (
     WEEKDAYS.has(key) &&
     word !== key &&
-    /^(?:\d|[JFMASOND][a-z]{2,8}\.? \d|[—&]|night|morning|afternoon|evening|to |through |thru |at |and )/.test(next)
+    !/\bthe Sun$/i.test(before) &&
+    /^(?:[\da-z—&(@]|[JFMASOND][a-z]{2,8}\.? \d)/.test(next)
   )
     return true;
   if (word === 'op' && next.startsWith('cit')) return true;
@@ -56,8 +58,11 @@ function isEnglishDot(word: string, before: string, next: string): boolean {
   // A book of the Bible before its chapter and verse, or a state after its town.
   if (/^\d+:\d+\b(?! ?[ap]\.?m)/i.test(next) && BOOKS.has(word)) return true;
   if (/, (?:Ala|Ark|Ga|Ill|Ind|Kan|La|Mass|Mo|Mont|Neb|Ore|Pa|Tex|Wash)$/.test(before)) return !/^\p{Lu}/u.test(next);
+  if (/^(?:tab|cap)s?$/.test(key)) return /\d \w+$/.test(before) && /^\p{Ll}/u.test(next);
   if (key === 'in') return /\d ?in$/.test(before) && /^\p{Ll}/u.test(next);
   if (BEFORE_SMALL.has(key)) return !/^["'(]*\p{Lu}(?!\.)/u.test(next);
+  if (isShortening(word) && !TRAILING.has(key))
+    return word === key ? !/^["'(]*\p{Lu}/u.test(next) : !opensSentence(next);
   return (TRAILING.has(key) || INITIALS.test(key)) && !opensSentence(next);
 }
 

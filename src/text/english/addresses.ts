@@ -6,6 +6,9 @@ const STREETS = table(`
   Cir=Circle, Cres=Crescent, Trl=Trail, Expy=Expressway, Fwy=Freeway, Tpke=Turnpike, Gdns=Gardens
   Hts=Heights, Hwy=Highway, Pkwy=Parkway`);
 const WAYS = table('N=North, S=South, E=East, W=West, NE=Northeast, NW=Northwest, SE=Southeast, SW=Southwest');
+const FINER_WAYS = table(`
+  NNE=north northeast, ENE=east northeast, ESE=east southeast, SSE=south southeast, SSW=south southwest
+  WSW=west southwest, WNW=west northwest, NNW=north northwest`);
 const STATES = table(`
   AL=Alabama, AK=Alaska, AZ=Arizona, AR=Arkansas, CA=California, CO=Colorado, CT=Connecticut, DE=Delaware, FL=Florida
   GA=Georgia, HI=Hawaii, ID=Idaho, IL=Illinois, IN=Indiana, IA=Iowa, KS=Kansas, KY=Kentucky, LA=Louisiana, ME=Maine
@@ -32,8 +35,8 @@ export const ADDRESSES: Rule[] = [
     before: `${TOWN}, `,
     after: String.raw`,? (?:\d{5}|(?:zero|one|two|three|four|five|six|seven|eight|nine) \w+ \w+ \w+ \w+)`,
   }),
-  lookUp(WAYS, {
-    before: String.raw`\<(?:(?:I|US|Route|Highway|Hwy\.?)[ -]\d{1,3}|[Ww]inds?:?(?: from the)?|mph|miles|km) `,
+  lookUp(new Map([...WAYS, ...FINER_WAYS]), {
+    before: String.raw`\<(?:(?:I|US|Route|Highway|Hwy\.?)[ -]\d{1,3}|[Ww]inds?:?(?: from the)?|mph|miles|mi|km|moving|heading|facing|drifting|tracking) `,
   }),
   lookUp(WAYS, { before: String.raw`\d `, after: String.raw`\.? (?:${NAME} ){1,3}${STREET}\>` }),
   lookUp(WAYS, { before: String.raw`\<${STREET}\.?,? `, after: String.raw`(?!\w|\.? ?[A-Z]\.| \d{5})` }),

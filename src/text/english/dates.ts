@@ -47,6 +47,12 @@ const NEAR_COUNT =
   /\b(?:scored?|got|rated|only|page|step|day|week|level|question|slide|passed|shot|went|is|of)\W{1,2}@|[=+×]|@ (?:\w+[^sai\W]s|correct|people|done)\b/i;
 
 export const DATES: Rule[] = [
+  [/(?<=\b\d\d?\/\d\d?\/(?:\d\d){1,2}) ?[-—] ?(?=\d\d?\/\d\d?\/\d)/g, ' to '],
+  // A broadcast's hour in two time zones.
+  [
+    /\b(\d\d?)\/(\d\d?) ?c\b/g,
+    (_, east, central) => (Number(east) - Number(central) === 1 ? `${east}, ${central} central` : undefined),
+  ],
   [
     pattern`${START}([12]\d{3})([-/.])(\d\d?)\2(\d\d?)(?:(T)(?=\d\d:)|${END})`,
     (place, year, _, month, day, time) => sayDate(place, Number(day), Number(month), year)?.concat(time ? ' at ' : ''),
@@ -87,7 +93,9 @@ export const DATES: Rule[] = [
           /^(?:1[345789]|2[1-9]|3[01])$/.test(second) &&
           !NEAR_COUNT.test(`${place.before}@${place.after}`)) ||
         (/\bby $/.test(place.before) && Number(second) > 10);
-      return isDate && place.text !== '24/7' && !place.after.startsWith(' of')
+      return isDate &&
+        place.text !== '24/7' &&
+        !/^ (?:of|tests|cases|items|tasks|questions|people|users|runs|attempts)\b/.test(place.after)
         ? sayFigures(place, first, second, '', !isAmerican(place.language))
         : undefined;
     },
@@ -122,7 +130,7 @@ export const DATES: Rule[] = [
     after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: (?:\d|[Cc]losed)|\.? (?:night|morning|afternoon|evening|at \d|@)`,
   }),
   lookUp(DAYS, {
-    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since) )`,
+    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since|[Cc]losed|[Oo]pen|except|starts|starting|ends|before|after|arrives|departs|you) )`,
     after: '(?! [A-Z][a-z])',
   }),
   [
@@ -141,7 +149,9 @@ export const DATES: Rule[] = [
   lookUp(SHORT_MONTHS, { after: String.raw`\.?,? '?\d| to ${MONTH}\>|:? [$£€]|: \d` }),
   // Without a number these could be a name or a word.
   lookUp(new Map([...SHORT_MONTHS].filter(([short]) => !/Jan|Mar|Jun/.test(short)))),
-  lookUp(SHORT_MONTHS, { before: String.raw`\<(?:in|since|until|of|${MONTH} to) ` }),
+  lookUp(SHORT_MONTHS, {
+    before: String.raw`\<(?:in|since|until|till|of|through|early|late|mid|next|last|this|(?:due|done|ready|finished|[a-z]+s) by|${MONTH} to) `,
+  }),
   [/(?<=\d0'?s) ?[-—] ?(?='?(?:\d\d)?\d0'?s\b)/g, ' to '],
   [
     pattern`(?:${START}(1\d|20)|'|(?<=\<(?:[Tt]he|my|his|her|their|your|our|[Ee]arly|[Ll]ate|[Mm]id|upper|low|high|\d{1,3}0'?s(?:,| and| or| to))[ -])|${START}(?=\d0'?s[ -]${OF_A_DECADE}))(\d0)'?s\>`,

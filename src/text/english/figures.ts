@@ -7,6 +7,11 @@ const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 const valueOf = (number: string) => Number(number.replaceAll(',', ''));
 
+const VERSIONED =
+  '[Vv]ersion|Python|Ubuntu|Node|macOS|iOS|Go|Kubernetes|Linux|PHP|Ruby|Rust|Django|React|Debian|Android|kernel|release|[Cc]hapter|[Cc]lause|[Rr]ule|[Ss]ection|[Ff]igure|[Tt]able';
+
+const sayVersion = (_: Place, major: string, minor: string) => `${cardinal(major)} point ${pair(minor)}`;
+
 /** Signs that are part of a number. These come before money and units. */
 export const SIGNED: Rule[] = [
   // Spaces between thousands, where these cannot be numbers that only stand side by side.
@@ -41,9 +46,11 @@ export const SIGNED: Rule[] = [
   ],
   [/\b([Vv]ersion) version\b/g, '$1'],
   [
-    pattern`(?=\d)(?<=\<(?:[Vv]ersion|Python|Ubuntu|Node|macOS|iOS|Go|Kubernetes|Linux|PHP|Ruby|Rust|Django|React|Debian|Android|kernel|release|[Cc]hapter|[Cc]lause|[Rr]ule|[Ss]ection|[Ff]igure|[Tt]able) )(\d\d?)\.(\d\d)\>`,
-    (_, major, minor) => `${cardinal(major)} point ${pair(minor)}`,
+    // A second version that is compared with the first.
+    pattern`(?=\d)(?<=\<(?:${VERSIONED}) \d\d?\.\d\d?\>[^.]{0,40} (?:than|to|and|or|from) )(\d\d?)\.(\d\d)(?=[,;)]|[.?!]?$)`,
+    sayVersion,
   ],
+  [pattern`(?=\d)(?<=\<(?:${VERSIONED}) )(\d\d?)\.(\d\d)\>`, sayVersion],
 ];
 
 const SUM = /^[\d.,]+ ?[=+×]/;
@@ -51,6 +58,14 @@ const SUM = /^[\d.,]+ ?[=+×]/;
 /** A dash between numbers. This comes after money, whose sign may stand for both. */
 export const RANGES: Rule[] = [
   [/\b(?:50[-/]50|24[-/]7|20\/20|9\/11)\b/g, ({ text }) => text.replace(/[-/]/, ' ')],
+  // Eyesight.
+  [
+    /\b20\/(\d{2,3})\b/g,
+    ({ before, after }, feet) =>
+      /\b(?:vision|eyes?|eyesight|acuity)\b/i.test(before + after) ? `20 ${feet}` : undefined,
+  ],
+  // The size of a tyre.
+  [/\b([1-3]\d5)\/([2-8][05])(?= ?Z?R ?\d\d\b)/g, (_, width, ratio) => `${inPairs(width)} ${ratio} `],
   // An airliner and its series.
   [/\b(7[0-8]7)-(\d00|[89]|10)\b/g, (_, model, series) => `${inPairs(model)} ${series}`],
   [/(?<=\d\/\d\d?)-(?=\d\d?\/\d)|(?<=\d[x×])-(?=[\d.]{1,6}[x×])/g, ' to '],
@@ -179,10 +194,14 @@ export const FIGURES: Rule[] = [
   ],
   // The number of a flight or a standard: "UA 1549", "RFC 2616".
   [
-    /(?<=\b[A-Z]{2,3} )\d{4}(?![\w%]|[.,]\d)/g,
+    /(?<=\b(?:[A-Z]{2,3}|H\.R\.|[SA]\.B\.) )\d{4}(?![\w%]|[.,]\d)/g,
     ({ text, after, language }) => (isBeforePlural(after) && text.endsWith('0') ? undefined : inPairs(text, language)),
   ],
   // The status of a request, and an isotope.
+  [
+    /(?<=\b(?:return(?:s|ed|ing)?|thr[eo]ws?|throwing|gets?|got|getting|gives|respond(?:s|ed) with|fail(?:s|ed) with) an? )[345]0[1-9]\b(?![.,]\d|%)/g,
+    ({ text }) => inPairs(text),
+  ],
   [
     /(?<=\b[Aa] )(?:30[1-8]|4[0-2][1-9]|50[1-4])(?= (?:means|when|if|is|for|instead|or)\b|[,.](?!\d)|$)/g,
     ({ text }) => inPairs(text),
@@ -190,6 +209,7 @@ export const FIGURES: Rule[] = [
   [/(?<=(?:ium|[Ii]odine|[Rr]adon|[Xx]enon)-)\d{3}\b/g, ({ text }) => inPairs(text)],
   // The pixels of a screen.
   [/\b(?:1080|2160|2560|3440|3840|5120|7680)\b(?:(?= by \d{3})|(?<=\d{3} by \d{4}))/g, ({ text }) => inPairs(text)],
+  [/\b(49|76)ers\b/g, (_, number) => `${cardinal(number).replace(/e$/, '')}ers`],
   // A first course: "Cooking 101".
   [
     /(?<=\b[A-Z][A-Za-z]{1,20} )101(?=[:,.]?(?: |$))(?! [a-z]+s\b|[.,]\d)/g,

@@ -96,6 +96,7 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
     ],
   ],
   tear: [
+    [/\b(?:wip(?:e|es|ed|ing)|brush(?:ed)?|blink(?:ed)?|shed|single|happy)(?: away| back)?(?: an?)? @/, 'ˈtɪɹ'],
     [
       /\b(?:wear and|an?|muscle|ligament|small) @(?! (?:roll|ran|fell|drop|gas|came|slid|of|from|in (?:his|her|my) eye))(?<!shed a @)/,
       'ˈtɛɹ',
@@ -111,11 +112,23 @@ const BY_SENSE: Record<string, [RegExp, string][]> = {
   wound: [
     [/(?<!\b(?:the|a) )@ (?:up|down|around|round|through|back|its|tight|the|an?\b|his|her\b)|\btightly @/, 'ˈwaʊnd'],
   ],
-  bass: [[near(String.raw`fish\w*|caught|catch|lake|river|sea|striped|largemouth|smallmouth|grilled|trout`), 'ˈbæs']],
+  bass: [
+    [
+      /\b(?:play(?:s|ed|ing)?(?: the)?|double|upright|electric|drum and) @|@ (?:guitar|player|line|drum|clef|solo)/,
+      'ˈbeɪs',
+    ],
+    [near(String.raw`fish\w*|caught|catch|lake|river|sea|striped|largemouth|smallmouth|grilled|trout`), 'ˈbæs'],
+  ],
   bow: [
     [
       /\b(?:take|takes|took|taking|deep|final) (?:a )?@|@ (?:of the|down|out)\b|\b(?:ship|boat|stern|starboard)/,
       'ˈbaʊ',
+    ],
+  ],
+  row: [
+    [
+      /\b(?:ha(?:d|ve|ving)|after|caused|sparked|started) an? (?:\w+ )?@(?: (?:about|with|over)\b|$)|\b(?:blazing|furious|bitter|diplomatic|political) @/,
+      'ˈɹaʊ',
     ],
   ],
   dove: [

@@ -31,6 +31,8 @@ const GROUPS: Group[] = [
     ],
   ],
   [/\d\* /, [[/(?<![\w*.])([1-5])\*(?= (?:hotel|resort|review|rating|service))/g, '$1 star']]],
+  // A telephone's key.
+  [/\*/, [[/(?<=\b(?:[Pp]ress(?:ing)?|[Dd]ial(?:ing)?|[Hh]it)(?: the)? )\*(?=[\d\s.,]|$)/g, 'star ']]],
   // A card's or an account's hidden digits.
   [
     /[*•xX]{3}[ -]?\d/,

@@ -45,7 +45,8 @@ const NOT_A_NOUN =
 
 /** Whether a quantity describes the noun after it, and so is singular: "a five dollar bill". */
 export function describesNoun({ before, after }: Place): boolean {
-  const hasArticle = /\b(?:an?|the|this|its|their|our|your|my|his|her|\w+'s) (?:(?:new|[a-z]+(?:ed|ive|al|ly)) )?$/i;
+  const hasArticle =
+    /\b(?:an?|the|this|each|every|its|their|our|your|my|his|her|\w+'s) (?:(?:new|[a-z]+(?:ed|ive|al|ly)) )?$/i;
   const isPronoun =
     /\b(?:it|that|there|he|she|what|here)'s $|\b(?:an? (?:extra|additional|estimated|further|total)) $/i;
   return (

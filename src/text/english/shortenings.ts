@@ -25,7 +25,7 @@ const BEFORE_NUMBER = eitherCase(`
   tel=telephone, apt=apartment, ste=suite, rm=room, ver=version, ep=episode, rte=route, ext=extension, flt=flight, wk=week, lvl=level`);
 const DOTTED_BEFORE_NUMBER = eitherCase(`
   no=number, nos=numbers, p=page, sec=section, art=article, ca|c=circa, est=established, fl=floor, ref=reference, pt=part
-  op=opus, rev=revision, sect=section, mk=mark, pop=population, elev=elevation, rt=route, min=minimum, max=maximum`);
+  term=terminal, sched=schedule, op=opus, rev=revision, sect=section, mk=mark, pop=population, elev=elevation, rt=route, min=minimum, max=maximum`);
 
 const ANYWHERE = eitherCase(`
   e.g|eg=for example, i.e=that is, etc=et cetera, vs=versus, cf=compare, viz=namely, approx=approximately, et al=et al
@@ -41,6 +41,11 @@ const ANYWHERE = eitherCase(`
   mfr=manufacturer, qtr=quarter, yrly=yearly, wkly=weekly, hrly=hourly, svc=service, pkgs=packages, apts=apartments
   depts=departments, msgs=messages, lg=large, sm=small, xmas=Christmas, irl=I.R.L, imho=I.M.H.O
   afaik=A.F.A.I.K, iirc=I.I.R.C, eod=E.O.D, faq=F.A.Q, diy=D.I.Y, url=U.R.L, api=A.P.I, usb=U.S.B, ceo=C.E.O
+  cust=customer, srs=seniors, sz=size, pctl|pctile=percentile, btwn=between, pgs=pages, accts=accounts, appts=appointments
+  mtgs=meetings, pymt=payment, pmts=payments, shpg=shipping, dlvy=delivery, whse=warehouse, ofc=office, equip't=equipment
+  engr=engineer, mktg=marketing, acctg=accounting, bldgs=buildings, bdrms=bedrooms, bsmt=basement, pkng|prkg=parking, utils=utilities
+  frt=freight, qtrly=quarterly, mthly=monthly, wkday=weekday, wkdays=weekdays, wknds=weekends, tmw|2moro=tomorrow, yday=yesterday
+  nite=night, tonite=tonight, thnx|tnx=thanks, rly=really, prolly=probably, ppd=prepaid, blk=black, wht=white, pkwy=parkway
   asap=A.S.A.P, fyi=F.Y.I, imo=I.M.O, idk=I.D.K, ok=okay, a.m=A.M, p.m=P.M`);
 const NAMES = table(`
   Jr=Junior, Sr=Senior, Esq=Esquire, Inc=Incorporated, Ltd=Limited, Corp=Corporation, Bros=Brothers, Univ=University
@@ -55,7 +60,15 @@ const NAMES = table(`
 const DOTTED = eitherCase(`
   esp=especially, est=estimated, orig=originally, reg=regular, feat=featuring, min=minimum, max=maximum, temp=temperature
   bal=balance, dir=director, assoc=associate, inst=institute, hosp=hospital, prev=previous, std=standard, med=medium
-  adj=adjusted, disc=discount, avail=available, dep=departs, arr=arrives, opp=opposite`);
+  adj=adjusted, disc=discount, avail=available, sta|stn=station, elem=elementary, inv=invoice, conf=conference
+  recip=recipient, mech=mechanical, elec=electric, furn=furnished, dep=departs, arr=arrives, opp=opposite`);
+
+/** These are written without a dot. */
+const CHAT = /^(?:ok|th?n?x|pl[sz]|sry|tmr?w?|txt|ctrl|cmd|rly|prolly|(?:to)?nite|yday)$/i;
+
+/** Whether a word is known here as the short form of one other, so that a dot after it may be its own. */
+export const isShortening = (word: string): boolean =>
+  /^[a-z]+$/.test(ANYWHERE.get(word) ?? DOTTED.get(word) ?? '') && !CHAT.test(word);
 
 export const SHORTENINGS: Rule[] = [
   [/^(\d{1,3})[.)] /g, '$1, '],
@@ -84,10 +97,15 @@ export const SHORTENINGS: Rule[] = [
           )?.concat(' '),
   ],
   [/(?<=[a-z]\.? )v\.?(?= (?:the )?[A-Z])/g, 'versus'],
-  [/(?<=[A-Za-z&] )Co\b(?!-)/g, 'Company'],
+  [/(?<=[A-Za-z&]\.? )Co\b(?!-)/g, 'Company'],
   [/\bw\/(?!(?:o|e|in)\b) ?/g, 'with '],
   [/(?<=[a-z]{2})\((e?s)\)/g, '$1'],
   [/(?<=\b[A-Za-z]\.[A-Za-z])\.(?='s)/g, ''],
+  [/\b([Ii]n|[Ee]x)cl\b(?=\.?(?:[,;)]|$))/g, '$1cluded'],
+  [/\bb\/[wt](?= \S+ (?:and|&) )/g, 'between'],
+  [/(?<=\b(?:the|[Tt]urn|your) )(?:rt|lt|lft)\b(?!\.? ?\d)/g, ({ text }) => (text === 'rt' ? 'right' : 'left')],
+  [/(?<=\d )adv\b/g, 'in advance'],
+  [/(?<=^|[a-z,] )ur(?= [a-z])/g, 'your'],
   lookUp(ANYWHERE),
   lookUp(NAMES),
 ];

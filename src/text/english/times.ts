@@ -103,4 +103,9 @@ export const RARER_TIMES: Rule[] = [
     (_, hours, minutes) => [count(hours, 'hour'), count(minutes, 'minute')].flat().join(' '),
   ],
   [/(?<![\w.])(\d\d?(?::\d\d)?)a-(\d\d?(?::\d\d)?)p\b/g, '$1am-$2pm'],
+  [/(?<![\w.:])(\d\d?:[0-5]\d)([ap])\b(?!\.?m)/g, '$1$2m'],
+  [
+    /(?<=\b(?:at|by|until) )(0\d)([0-5]\d)(?![\w-]|[.,]\d| \d)/g,
+    (_, hours, minutes) => `${pair(hours)} ${minutes === '00' ? 'hundred' : pair(minutes)}`,
+  ],
 ];

@@ -1,13 +1,13 @@
 import { anyOf, lookUp, pattern, type Place, type Rule, table } from '../rules.js';
 import { SCALES } from './money.js';
-import { cardinal, describesNoun, isBeforePlural, NUMBER, START } from './number-words.js';
+import { cardinal, describesNoun, isBeforePlural, NUMBER, ordinal, START } from './number-words.js';
 
 /** A star is where the plural's s goes. An irregular plural follows a slash. */
 const UNITS = table(`
   nm=nanometer*, μm=micrometer*, mm=millimeter*, cm=centimeter*, m=meter*, km|Km|KM|kms=kilometer*, in=inch/inches
   ft|Ft|FT=foot/feet, yd|yds=yard*, mi=mile*, ha=hectare*, sqft|sf|SF|Sq Ft|Sq. Ft=square foot/square feet, sqm=square meter*
   μg|mcg=microgram*, mg=milligram*, g=gram*, kg|Kg|KG|kgs=kilogram*, oz|Oz|OZ=ounce*, lb|lbs|Lb|Lbs|LB|LBS=pound*, fl oz|fl. oz|fl.oz|Fl Oz|FL OZ=fluid ounce*
-  ml|mL=milliliter*, cl=centiliter*, dl|dL=deciliter*, l|L=liter*, gal=gallon*, qt=quart*, tsp|tsps|Tsp|TSP=teaspoon*
+  ml|mL=milliliter*, cl=centiliter*, dl|dL=deciliter*, l|L=liter*, gal|gals=gallon*, qt|qts=quart*, tsp|tsps|Tsp|TSP=teaspoon*
   tbsp|Tbsp|tbs|Tbs|TBSP|tbsps=tablespoon*, mmol=millimole*, mol=mole*, IU=international unit*, ppm=part* per million
   ns=nanosecond*, μs=microsecond*, ms=millisecond*, s|sec|secs=second*, min|mins|Min|Mins=minute*, h|hr|hrs|Hr|Hrs=hour*, d=day*
   wk|wks=week*, mo|mos|mth|mths=month*, y|yr|yrs=year*, mph|MPH=mile* per hour, kph|kmh=kilometer* per hour, kn|kts=knot*
@@ -30,6 +30,7 @@ const UNITS = table(`
   TW=terawatt*, THz=terahertz, Mhz|mhz=megahertz, ghz=gigahertz, hz=hertz, kw=kilowatt*, kwh|KWh=kilowatt hour*
   Tbps=terabit* per second, mbps=megabit* per second, EB=exabyte*, pF=picofarad*, nF=nanofarad*, uF=microfarad*
   MΩ=megohm*, gsm=G.S.M, tok=token*, req|reqs=request*, reb|rebs=rebound*, ast=assist*, pkt|pkts=packet*, bbl=barrel*
+  btl|btls=bottle*, ctn|ctns=carton*, bx|bxs=box/boxes, pr|prs=pair*, pg|pgs=page*, nts=night*, dys=day*, wds=word*, pks=pack*
   bpd=barrel* per day, v=volt*, w=watt*, c=cup*
   °F|° F=degree* Fahrenheit, °K=kelvin, %=percent, ‰=per mille`);
 
@@ -38,7 +39,9 @@ const PER =
   'second|minute|hour|day|night|week|month|year|person|user|seat|head|unit|item|share|gallon|liter|litre|mile|barrel|ounce|pound|ton|token|request|page|serving|piece|meal|dose|visit|session|game|class|lesson|ticket|adult|child|guest|room|employee|member|license|call|message|word|click|acre|meter|kilo|quarter|semester|box|pack|bottle|tonne|capita|device';
 const UNIT = anyOf(UNITS.keys());
 const POWERS = table('²|2|^2|sq=square, ³|3|^3|cu=cubic');
-const IN_CONTEXT = table('m=minute*, w=week*, pt|pts=pint*, ct=carat, k|K=karat, T=tablespoon*');
+const IN_CONTEXT = table(
+  'm=minute*, w=week*, pt|pts=pint*, ct=carat, k|K=karat, T=tablespoon*, tab|tabs=tablet*, cap|caps=capsule*',
+);
 const SIDES = table('W=wide, L=long, H=high, D=deep');
 const COMPASS = table('N=north, S=south, E=east, W=west');
 /** What follows is a name, as in "seat 12A". */
@@ -47,6 +50,10 @@ const LABELLED =
 /** Near these, "72F" is a temperature. */
 const ABOUT_HEAT =
   /\b(?:temp(?:eratures?)?|oven|bake|roast|(?:pre)?heat|highs?|lows?|outside|weather|forecast|fever|warm|cold|hot|sunny|cloudy|boils?|freezes?)\b/i;
+
+/** Near these, "400m" and "5K" are distances. */
+const ABOUT_RACES =
+  /\b(?:hurdles|dash|sprints?|relays?|races?|freestyle|backstroke|breaststroke|butterfly|medley|heats?|finals?|laps?|intervals?|repeats|run|runs|ran|running|swim|swam|pace|time|marathon)\b/i;
 
 function nameOf(symbol: string, isOne: boolean): string {
   const [one = symbol, several] = UNITS.get(symbol)?.split('/') ?? [];
@@ -59,7 +66,10 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
     return (
       /^(?:\.(?! ?$)|[,)]| ?[x×] ?\d| (?:long|wide|tall|high|deep|thick|of)\b)/.test(after) ||
       gap === '' ||
-      (/^\.?$/.test(after) && /[x×]|by|ft|feet/.test(before))
+      (/^\.?$/.test(after) &&
+        /[x×]|\b(?:by|ft|feet|measur\w+|length|width|height|depth|diameter|waist|inseam|rain\w*|snow\w*)\b/i.test(
+          before,
+        ))
     );
   if (/\b[A-Z]{1,2}-$/.test(before)) return false;
   if (symbol === 'st') return gap === '' ? !/(?<!1)1$/.test(amount) : /^ \d/.test(after);
@@ -87,6 +97,14 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
 
 export const UNIT_RULES: Rule[] = [
   [/(?<=\d ?[A-Za-z]{1,4})\/(?=10+ ?[a-z]|24 ?h)/g, ' per '],
+  // How much of a disk or a plan is used.
+  [
+    /(?<=\d)\/(?=[\d.]{1,5} ?[MGT]B\b)/g,
+    ({ before, after }) =>
+      /\b(?:full|used|using|usage|free|left|remaining)\b/i.test(before + after) ? ' out of ' : undefined,
+  ],
+  // A shutter's time.
+  [/\b1\/(\d{2,4}) ?s(?:ec)?\b/g, (_, parts) => `one ${ordinal(parts).replace(/^one /, '')} of a second`],
   // One or the other, as on a rating plate.
   [/\/(?<=\d\d\/|\d\.\d\/)(?=[\d.]{1,5} ?(?:[kMG]?Hz|V|[GT]B)\b)/g, ' or '],
   [/(?<=\d )(?:bn|mn|mil|trn)\b/g, ({ text }) => SCALES.get(text)],
@@ -120,7 +138,7 @@ export const UNIT_RULES: Rule[] = [
   [/(?<=\dh)(?=\d\d?m)|(?<=\d(?:ft|lbs?|st|hrs?|d))(?=\d\d? ?(?:in|oz|lb|m|h))/g, ' '],
   // Letters that mean something else among these words.
   [
-    /(?<=\d ?)(?:m(?= (?:ago|late|early|left|remaining|read)\b)|w(?= ago\b)|pts?(?=\.? (?:of )?(?:milk|cream|beer|water|stock|\w*berries|ice cream))|ct(?=\.? (?:diamond|gold|white gold))|[kK](?= (?:(?:white|yellow|rose) )?gold)|T(?=\.? (?:sugar|butter|oil|olive|flour|honey)))/g,
+    /(?<=\d ?)(?:m(?= (?:ago|late|early|left|remaining|read)\b)|w(?= ago\b)|pts?(?=\.? (?:of )?(?:milk|cream|beer|water|stock|\w*berries|ice cream))|ct(?=\.? (?:diamond|gold|white gold))|[kK](?= (?:(?:white|yellow|rose) )?gold)|(?:tab|cap)s?(?=\.? (?:by mouth|daily|every|twice|once|with food|at bedtime|orally))|T(?=\.? (?:sugar|butter|oil|olive|flour|honey)))/g,
     ({ text, before }) => {
       const name = IN_CONTEXT.get(text) ?? text;
       return ` ${name.replace('*', /(?<![\d.])1 ?$/.test(before) ? '' : 's')}`;
@@ -142,6 +160,13 @@ export const UNIT_RULES: Rule[] = [
     pattern`${START}(${NUMBER})(k|K|m|M|mn|B|bn|T)\>`,
     ({ before, after, language }, amount, scale) => {
       if (/[A-Za-z]\d?-$/.test(before)) return undefined;
+      const isDistance = /^(?:(?:5|[1248]0|150|[35]00)0m|(?:5|10|15)[kK])$/.test(amount + scale);
+      if (
+        isDistance &&
+        ABOUT_RACES.test(before + after) &&
+        !/^ (?:users|viewers|views|people|fans|followers|rows|records|requests|steps|times)\b/.test(after)
+      )
+        return undefined;
       const isName =
         /^(?:[248]K|401[kK]|3M|\d{4}K)$/.test(amount + scale) ||
         (/\b(?:an?|the|first) $/i.test(before) && Number(amount) <= 10) ||
@@ -165,7 +190,7 @@ export const UNIT_RULES: Rule[] = [
       const isFraction = Number(/(\d+)\/$/.exec(before)?.[1]) < Number(amount) && Number(amount) <= 16;
       const isOne =
         gap === '-' ||
-        /^ (?:[A-Z]{2,4} )?(?:monitor|TV|laptop|read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|jack|sprint|race|relay|freestyle|tablet|capsule|dose|plan)s?\b/.test(
+        /^ (?:[A-Z]{2,4} )?(?:monitor|TV|laptop|read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|jack|sprint|dash|hurdle|race|relay|freestyle|backstroke|breaststroke|butterfly|medley|final|tablet|capsule|dose|plan)s?\b/.test(
           place.after,
         ) ||
         describesNoun(place) ||
