@@ -1,8 +1,11 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
+import type { InstallOptions } from '../models/library.js';
+import type { Manifest } from '../models/manifest.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { standIn } from './hear.js';
-import { wishesOf } from './listener.js';
+import { languageDetectorFor } from './language-detector.js';
+import { isWhisper, wishesOf } from './listener.js';
 import { Recording } from './recording.js';
 import type { Feature, Hints, Transcript } from './types.js';
 import { confidenceOf, textOf } from './words.js';
@@ -26,6 +29,11 @@ const FEATURE_WORK = 0.5;
 const DENSEST_BYTES_PER_SECOND = 384_000;
 /** Half a minute of 16 kHz WAV. A file this small is seldom bulk. */
 const SMALL_UPLOAD_BYTES = 2 ** 20;
+
+/** Loads all that a first request would otherwise wait for. The language detector is read while the engine loads. */
+export async function prepareToTranscribe(runtime: Runtime, model: Manifest, options: InstallOptions): Promise<void> {
+  await Promise.all([runtime.load(model, options), isWhisper(model) || languageDetectorFor(model)]);
+}
 
 /** Refuses an upload before it is read if its size, where that is declared, shows that its queue has no room for it. */
 export async function requireRoomForUpload(runtime: Runtime, ticket: Ticket, bytes?: number): Promise<void> {
