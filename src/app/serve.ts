@@ -10,6 +10,7 @@ import { type Endpoint, listen, type Listener } from '../server/listener.js';
 import type { Settings } from '../settings.js';
 import { checkBucket } from '../store/files.js';
 import { openStore, type Store } from '../store/store.js';
+import { loadDetectorOf } from '../transcription/transcribe.js';
 import { createApp } from './app.js';
 import { startServices } from './services.js';
 import { offerSetUp, welcomeOwner } from './welcome.js';
@@ -76,7 +77,7 @@ export async function serve(
     // Only the requests that need an optional model wait for it.
     void runtime.supply.fetchOptional({ signal: stop, onProgress: logSteps(log) }, onFault);
     for (const model of runtime.catalogue.models) {
-      if (model.default) await runtime.load(model, { signal: stop, onProgress });
+      if (model.default) await Promise.all([runtime.load(model, { signal: stop, onProgress }), loadDetectorOf(model)]);
     }
     const scanners = await runtime.decoder.scanners();
     if (scanners.some(({ ok }) => !ok)) log.warn({ scanners }, 'a scanner is down, so uploads get 503');

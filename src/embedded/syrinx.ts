@@ -5,7 +5,7 @@ import { ServiceError } from '../errors.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { outputFormat } from '../speech/output-format.js';
 import { speak } from '../speech/speak.js';
-import { transcribe } from '../transcription/transcribe.js';
+import { loadDetectorOf, transcribe } from '../transcription/transcribe.js';
 import { FEATURES } from '../transcription/types.js';
 import { Calls } from './calls.js';
 import { LOCAL_CALLER } from './local.js';
@@ -69,9 +69,10 @@ export function syrinxOn(runtime: Runtime): Syrinx {
     voices: () => calls.run(undefined, () => runtime.voices.list(LOCAL_CALLER.organisationId)),
 
     load: (id) =>
-      calls.run(undefined, () =>
-        runtime.load(id === 'tts' || id === 'stt' ? catalogue.choose(id) : catalogue.find(id), runtime.options),
-      ),
+      calls.run(undefined, async () => {
+        const model = id === 'tts' || id === 'stt' ? catalogue.choose(id) : catalogue.find(id);
+        await Promise.all([runtime.load(model, runtime.options), loadDetectorOf(model)]);
+      }),
 
     async close() {
       calls.close();

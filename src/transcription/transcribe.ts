@@ -1,6 +1,5 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
-import type { InstallOptions } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { standIn } from './hear.js';
@@ -30,9 +29,9 @@ const DENSEST_BYTES_PER_SECOND = 384_000;
 /** Half a minute of 16 kHz WAV. A file this small is seldom bulk. */
 const SMALL_UPLOAD_BYTES = 2 ** 20;
 
-/** Loads all that a first request would otherwise wait for. The language detector is read while the engine loads. */
-export async function prepareToTranscribe(runtime: Runtime, model: Manifest, options: InstallOptions): Promise<void> {
-  await Promise.all([runtime.load(model, options), isWhisper(model) || languageDetectorFor(model)]);
+/** Reading the language detector holds up the event loop, so it is best done while the engine loads the model. */
+export async function loadDetectorOf(model: Manifest): Promise<void> {
+  if (model.task === 'stt' && !isWhisper(model)) await languageDetectorFor(model);
 }
 
 /** Refuses an upload before it is read if its size, where that is declared, shows that its queue has no room for it. */
@@ -51,7 +50,8 @@ export async function transcribe(runtime: Runtime, ticket: Ticket, request: Tran
   const model = runtime.catalogue.choose('stt', request.model);
   await bill.open(model);
   const wishes = { runtime, model, translate, ...wishesOf(runtime, model, request) };
-  const recognizer = await runtime.recognizer(await standIn(wishes));
+  const hearer = await standIn(wishes);
+  const [recognizer] = await Promise.all([runtime.recognizer(hearer), loadDetectorOf(hearer)]);
 
   const decoding = runtime.decoder.decode(file, {
     extension,
