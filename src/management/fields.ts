@@ -28,7 +28,8 @@ export const moneySchema = z.string().describe("A decimal number in the operator
 
 /** A limit on a mistyped model would never apply. */
 export function requireKnownModels({ models = {} }: LimitOverrides, settings: Settings): void {
-  for (const id of Object.keys(models)) new Catalogue(settings).find(id);
+  let catalogue: Catalogue | undefined;
+  for (const id of Object.keys(models)) (catalogue ??= new Catalogue(settings)).find(id);
 }
 
 export const toJson = (value: unknown): string | undefined => (value === undefined ? undefined : JSON.stringify(value));
