@@ -32,7 +32,9 @@ const timedSchema = z.object({
   audio: z.string().describe('In base64'),
   content_type: z.string(),
   duration_s: z.number(),
-  words: z.array(z.object({ text: z.string(), offset: z.int(), start: z.number(), end: z.number() })),
+  words: z.array(
+    z.object({ text: z.string(), mark: z.string().optional(), offset: z.int(), start: z.number(), end: z.number() }),
+  ),
 });
 
 const JSON_LINES = 'application/x-ndjson';
