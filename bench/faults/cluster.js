@@ -14,7 +14,7 @@ class Nginx extends Daemon {
     const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path ${use};`);
     const servers = replicas.map(({ url }) => `server ${new URL(url).host} fail_timeout=2s;`);
     const configuration = `
-      daemon off; master_process off; pid nginx.pid; events {}
+      daemon off; master_process off; pid nginx.pid; events { worker_connections 1024; }
       http {
         access_log off; ${temporary.join(' ')}
         upstream syrinx { ${servers.join(' ')} keepalive 32; }

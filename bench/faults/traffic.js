@@ -26,14 +26,14 @@ export async function within(seconds, what, condition) {
   return (performance.now() - start) / 1000;
 }
 
-/** One prepaid key's requests, and what its caller saw of each. */
+/** One key's requests, and what its caller saw of each. */
 export class Traffic {
   /** `outcome` is complete, broken (after its headers), lost (with no word from a replica) or an error's code. */
   replies = [];
 
-  static async open(owner, limits) {
+  static async open(owner, limits, billing = 'prepaid') {
     const all = { requests_per_minute: 1e6, discovery_per_minute: 1e6, ...limits };
-    const customer = await owner.newCustomer({ balance: String(START_MICROS / 1_000_000n), limits: all });
+    const customer = await owner.newCustomer({ balance: String(START_MICROS / 1_000_000n), limits: all, billing });
     return Object.assign(new Traffic(), { owner, customer });
   }
 
@@ -110,22 +110,27 @@ export class Traffic {
    */
   async checkBooks({ wasKilled = false } = {}) {
     const owed = this.replies.filter(({ outcome, samples }) => outcome === 'complete' || (!wasKilled && samples > 0));
-    let charges, charged;
-    await within(10, 'a charge for all audio that was delivered', async () => {
-      charges = await this.owner.chargesOf(this.customer);
+    let charges, charged, refunds;
+    await within(10, 'all that was delivered is charged, and nothing that was refused', async () => {
+      const entries = await this.owner.chargesOf(this.customer);
+      refunds = entries.map(({ reference }) => /^(.*)\.refund$/.exec(reference)?.[1]).filter(Boolean);
+      charges = entries.filter(({ reference }) => !refunds.includes(reference.split('.')[0]));
       charged = new Map(charges.map(({ reference, audio_seconds }) => [reference, Math.round(audio_seconds * RATE)]));
-      return owed.every(({ id }) => charged.has(id));
+      return (
+        owed.every(({ id }) => charged.has(id)) && !this.replies.some(({ id, message }) => message && charged.has(id))
+      );
     });
     assert.equal(charged.size, charges.length, 'a request was charged twice');
     for (const { id, samples } of owed) assert.equal(charged.get(id), samples, id);
-    for (const { id, message } of this.replies)
-      assert.ok(!(message && charged.has(id)), `${id} was refused and charged`);
     const unanswered = charges.length - owed.length;
     assert.ok(unanswered <= (wasKilled ? (this.outcomes.lost ?? 0) + (this.outcomes.broken ?? 0) : 0));
 
     const samples = BigInt([...charged.values()].reduce((sum, count) => sum + count, 0));
     const { balance } = await this.customer.call('GET /v1/account');
     assert.equal(BigInt(balance.replace('.', '')), START_MICROS - (samples * MICROS_PER_MINUTE) / BigInt(RATE * 60));
-    return { ...this.outcomes, charges: charges.length, ...(wasKilled && { charged_unanswered: unanswered }) };
+    const rare = Object.entries({ refunds: refunds.length, charged_unanswered: unanswered }).filter(
+      ([, count]) => count,
+    );
+    return { ...this.outcomes, charges: charges.length, ...Object.fromEntries(rare) };
   }
 }

@@ -1,6 +1,7 @@
 import type { Authenticator } from '../accounts/authenticator.js';
 import { type Caller, type Origin, requireAddress, requireScope } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
+import type { Backlog } from '../billing/backlog.js';
 import type { Ledger } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
 import type { Manifest } from '../models/manifest.js';
@@ -34,6 +35,7 @@ interface Parts {
   authenticator: Authenticator;
   limiter: Limiter;
   ledger: Ledger;
+  backlog: Backlog;
   capacity: Capacity;
   /** Throws until the models are loaded. */
   requireReady: () => void;
@@ -136,12 +138,12 @@ export class Admission {
   }
 
   private async run<T>(arrival: Arrival, work: (ticket: Ticket) => Promise<T>): Promise<T> {
-    const { ledger, capacity } = this.parts;
+    const { ledger, backlog, capacity } = this.parts;
     const { caller, pass } = await this.check(arrival, 'speech');
     this.requireService();
     await pass.takeSlot();
 
-    const bill = new AccountBill(arrival.requestId, caller, pass, ledger);
+    const bill = new AccountBill(arrival.requestId, caller, pass, ledger, backlog);
     const ticket = new Ticket(caller, capacity, bill);
     const endWatch = this.watch(caller, arrival, (refusal) => {
       ticket.close(refusal);

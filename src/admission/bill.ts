@@ -1,11 +1,15 @@
 import type { Caller } from '../accounts/caller.js';
+import type { Backlog } from '../billing/backlog.js';
 import type { Claim, Ledger } from '../billing/ledger.js';
 import { MICROS_PER_UNIT, secondsToTicks } from '../billing/units.js';
 import { ServiceError } from '../errors.js';
 import { measurements } from '../measurements.js';
 import type { Manifest } from '../models/manifest.js';
-import { StorageError } from '../store/errors.js';
+import { despiteOutage, StorageError, UnreachableError } from '../store/errors.js';
 import type { Pass } from './pass.js';
+
+/** Long enough for PostgreSQL to restart, so that work which is done is not thrown away. */
+const CHARGE_PATIENCE_MS = 10_000;
 
 /** What one request owes. `open` comes first. */
 export interface Bill {
@@ -47,6 +51,8 @@ export class AccountBill implements Bill {
   private claim: Claim | undefined;
   private reservedSeconds = 0;
   private instalments = 0;
+  private isOwing = false;
+  private isInDoubt = false;
   /** Each step waits for the one before, so that a reservation is never written after its release. */
   private steps: Promise<unknown> = Promise.resolve();
 
@@ -55,6 +61,7 @@ export class AccountBill implements Bill {
     private readonly caller: Caller,
     private readonly pass: Pass,
     private readonly ledger: Ledger,
+    private readonly backlog: Backlog,
   ) {}
 
   async open(model: Manifest): Promise<void> {
@@ -77,25 +84,37 @@ export class AccountBill implements Bill {
     const claim = this.claimFor(seconds);
     this.reservedSeconds = 0;
     const instalment = ++this.instalments;
-    const count = async () => {
+    const charge = async () => {
+      await this.ledger.charge(claim, instalment).catch((error: unknown) => {
+        // It may have been committed, and only the answer lost.
+        this.isInDoubt ||= error instanceof UnreachableError;
+        throw error;
+      });
       await this.pass.addAudio(claim.ticks);
       measurements.emit('charge', claim, seconds);
     };
     await this.step(async () => {
       try {
-        await this.ledger.charge(claim, instalment);
+        await despiteOutage(charge, CHARGE_PATIENCE_MS);
       } catch (error) {
-        if (isDelivered && error instanceof StorageError) this.ledger.chargeLater(claim, instalment, count);
+        if (isDelivered && error instanceof StorageError) {
+          this.isOwing = true;
+          this.backlog.add({ kind: 'charge', claim, write: charge });
+        } else if (!isDelivered && this.isInDoubt) {
+          this.backlog.add({ kind: 'refund', claim, write: () => this.ledger.refund(claim) });
+        }
         throw error;
       }
-      await count();
     });
   }
 
   async close(): Promise<void> {
     const { claim } = this;
-    // A reservation that cannot be removed expires.
-    const reservation = claim && this.step(() => this.ledger.release(claim)).catch(() => undefined);
+    // A charge in the backlog keeps its reservation, and one that cannot be removed expires.
+    const release = async () => {
+      if (claim && !this.isOwing) await this.ledger.release(claim);
+    };
+    const reservation = this.step(release).catch(() => undefined);
     await Promise.all([this.pass.release(), reservation]);
   }
 

@@ -5,6 +5,7 @@ import { Admission } from '../admission/admission.js';
 import { createCapacity } from '../admission/capacity.js';
 import { Limiter } from '../admission/limiter.js';
 import { SharedKeeper } from '../admission/shared-keeper.js';
+import { Backlog } from '../billing/backlog.js';
 import { Ledger } from '../billing/ledger.js';
 import { TICKS_PER_SECOND } from '../billing/units.js';
 import { ClonedVoices } from '../cloning/cloned-voices.js';
@@ -24,7 +25,7 @@ import { MINUTE_MS } from '../time.js';
 
 const SAVE_COUNTS_MS = 2000;
 const FIND_ENROLMENTS_MS = 500;
-const COLLECT_DEBTS_MS = 1000;
+const BACKLOG_MS = 1000;
 const RENEWALS_PER_LEASE = 3;
 
 /** Joins the parts that routes use, and starts their upkeep. `close` waits for every charge and saves what is unsaved. */
@@ -38,10 +39,18 @@ export async function startServices(
   const leaseMs = settings.reservationSeconds * 1000;
   const limiter = new Limiter(store, settings.cluster && new SharedKeeper(store, leaseMs));
   const ledger = new Ledger(store, settings);
+  const backlog = new Backlog();
   const archive = new Archive(store, settings, log);
   const health = new Health(store, runtime, log);
   const requireReady = health.requireModels.bind(health);
-  const admission = new Admission({ authenticator, limiter, ledger, capacity: createCapacity(settings), requireReady });
+  const admission = new Admission({
+    authenticator,
+    limiter,
+    ledger,
+    backlog,
+    capacity: createCapacity(settings),
+    requireReady,
+  });
   const connections = new Connections();
   const metrics = new Metrics({
     load: () => admission.load(),
@@ -68,7 +77,7 @@ export async function startServices(
     repeat(SAVE_COUNTS_MS, () => limiter.save(), report),
     repeat(leaseMs / RENEWALS_PER_LEASE, () => limiter.renew(), report),
     repeat(leaseMs / RENEWALS_PER_LEASE, () => ledger.renew(), report),
-    repeat(COLLECT_DEBTS_MS, () => ledger.collectDebts(), report),
+    repeat(BACKLOG_MS, () => backlog.workOff(), report),
     repeat(MINUTE_MS, () => archive.sweep(), report),
     repeat(10 * MINUTE_MS, () => removeExpired(store), report),
     repeat(FIND_ENROLMENTS_MS, enrolWhenReady, report),
@@ -79,10 +88,11 @@ export async function startServices(
     closing.abort();
     await admission.drain();
     await Promise.all([archive.close(), health.close(), ...stops.map((stop) => stop())]);
-    await Promise.all([limiter.save().catch(report), ledger.collectDebts().catch(report)]);
-    for (const { requestId, organisationId, model, ticks } of ledger.unpaid) {
-      const unpaid = { request_id: requestId, organisation_id: organisationId, model };
-      log.error({ ...unpaid, audio_seconds: ticks / TICKS_PER_SECOND }, 'delivered audio was not charged');
+    await Promise.all([limiter.save().catch(report), backlog.workOff().catch(report)]);
+    for (const { kind, claim } of backlog.waiting) {
+      const { requestId: request_id, organisationId: organisation_id, model, ticks } = claim;
+      const audio_seconds = ticks / TICKS_PER_SECOND;
+      log.error({ kind, request_id, organisation_id, model, audio_seconds }, 'the ledger was not corrected');
     }
   }
   return {

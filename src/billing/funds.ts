@@ -28,6 +28,21 @@ export function draw(funds: Funds, { task, price, ticks }: Use) {
   return { left, allowanceTicks, cost };
 }
 
+/** Undoes a `draw` of which the allowance covered `allowanceTicks`, whatever has been drawn since. */
+export function giveBack(funds: Funds, { task, price, ticks }: Use, allowanceTicks: number) {
+  const allowance = `${task}_allowance` as const;
+  const minute = BigInt(TICKS_PER_MINUTE);
+  const due = BigInt(ticks - allowanceTicks) * BigInt(price) - BigInt(funds.remainder);
+  const refunded = (due + minute - 1n) / minute;
+  const left: Funds = {
+    ...funds,
+    [allowance]: funds[allowance] + allowanceTicks,
+    balance: funds.balance + Number(refunded),
+    remainder: Number(refunded * minute - due),
+  };
+  return { left, refunded: Number(refunded) };
+}
+
 /** Whether anything would be left for a paid model of `task` once the reserved uses were paid for. */
 export function hasFunds(funds: Funds, reserved: Use[], task: Task): boolean {
   const left = reserved.reduce((before, use) => draw(before, use).left, funds);

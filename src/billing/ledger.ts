@@ -1,10 +1,9 @@
 import { quote, ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
-import { despiteOutage } from '../store/errors.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { type Clock, dayOf, monthOf, nextMonthMs, secondsUntil, timestamp } from '../time.js';
-import { draw, hasFunds, type Use } from './funds.js';
+import { draw, giveBack, hasFunds, type Use } from './funds.js';
 import * as statements from './statements.js';
 import { formatMoney, minutesToTicks } from './units.js';
 
@@ -14,8 +13,6 @@ export type Entry = Schema['ledger'];
 const RESERVED = 'reserved by requests in progress';
 const USED_UP = 'used up';
 const RESERVED_RETRY_SECONDS = 5;
-/** Long enough for PostgreSQL to restart, so that work which is done is not thrown away. */
-const CHARGE_PATIENCE_MS = 10_000;
 
 /** One request's use, expected or final. */
 export interface Claim extends Use {
@@ -44,6 +41,12 @@ async function lockAccount(transaction: Store, id: string): Promise<Account> {
   if (!account) throw new Error(`The organisation ${id} has no account.`);
   return account;
 }
+
+const findEntry = (store: Store, organisation_id: string, kind: Entry['kind'], reference: string) =>
+  store
+    .selectFrom('ledger')
+    .selectAll()
+    .where((row) => row.and({ organisation_id, kind, reference }));
 
 const deleteReservation = (store: Store, { organisationId, requestId }: Claim) =>
   statements.deleteReservation(store, { organisation_id: organisationId, request_id: requestId });
@@ -84,11 +87,7 @@ export async function credit(transaction: Store, organisationId: string, referen
   if (isNew && !Number.isSafeInteger(balance)) {
     throw new ServiceError('validation_error', 'The balance would be too large to count exactly.');
   }
-  const entry = await transaction
-    .selectFrom('ledger')
-    .selectAll()
-    .where((row) => row.and({ organisation_id: organisationId, kind: 'top_up', reference }))
-    .executeTakeFirstOrThrow();
+  const entry = await findEntry(transaction, organisationId, 'top_up', reference).executeTakeFirstOrThrow();
   if (entry.amount !== amount) {
     throw new ServiceError('conflict', `The top-up ${quote(reference)} was made for ${formatMoney(entry.amount)}.`);
   }
@@ -99,8 +98,6 @@ export async function credit(transaction: Store, organisationId: string, referen
 export class Ledger {
   /** The requests whose reservations this process keeps alive. */
   private readonly reserved = new Set<string>();
-  /** Charges for audio that was delivered while the database could not be written. */
-  private readonly debts = new Set<{ claim: Claim; instalment: number; onPaid: () => Promise<void> }>();
 
   constructor(
     private readonly store: Store,
@@ -132,44 +129,6 @@ export class Ledger {
    * pays as it goes numbers its instalments.
    */
   async charge(claim: Claim, instalment = 1): Promise<void> {
-    await despiteOutage(() => this.commitCharge(claim, instalment), CHARGE_PATIENCE_MS);
-  }
-
-  /** Leaves a charge that failed to `collectDebts`. */
-  chargeLater(claim: Claim, instalment: number, onPaid: () => Promise<void>): void {
-    this.debts.add({ claim, instalment, onPaid });
-  }
-
-  async collectDebts(): Promise<void> {
-    for (const debt of this.debts) {
-      await this.commitCharge(debt.claim, debt.instalment);
-      this.debts.delete(debt);
-      await debt.onPaid();
-    }
-  }
-
-  get unpaid(): Claim[] {
-    return [...this.debts].map(({ claim }) => claim);
-  }
-
-  /** If this fails, the reservation is no longer renewed, and expires. */
-  async release(claim: Claim): Promise<void> {
-    if (this.reserved.delete(claim.requestId)) await deleteReservation(this.store, claim);
-  }
-
-  /** Extends this process's reservations, and removes those that a dead process left. */
-  async renew(): Promise<void> {
-    if (this.reserved.size > 0) {
-      await this.store
-        .updateTable('reservations')
-        .set({ expires_at: this.expiry() })
-        .where('request_id', 'in', [...this.reserved])
-        .execute();
-    }
-    await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
-  }
-
-  private async commitCharge(claim: Claim, instalment: number): Promise<void> {
     const { requestId, organisationId, keyId, model, price, ticks } = claim;
     await this.store.transaction().execute(async (transaction) => {
       const account = await lockAccount(transaction, organisationId);
@@ -194,6 +153,52 @@ export class Ledger {
       if (this.reserved.has(requestId)) await deleteReservation(transaction, claim);
     });
     this.reserved.delete(requestId);
+  }
+
+  /**
+   * Takes a request's charge back exactly, by an entry with the opposite signs. It does nothing if there is no such
+   * charge, or on a repeat. The lock makes it wait for a charge that is still being committed.
+   */
+  async refund(claim: Claim): Promise<void> {
+    const { requestId, organisationId } = claim;
+    await this.store.transaction().execute(async (transaction) => {
+      const account = await lockAccount(transaction, organisationId);
+      const charge = await findEntry(transaction, organisationId, 'charge', requestId).executeTakeFirst();
+      if (!charge) return;
+      const { left, refunded } = giveBack(account, claim, charge.allowance_ticks);
+      const ticks = -charge.ticks;
+      const isNew = await append(
+        transaction,
+        { ...account, ...left },
+        {
+          ...charge,
+          reference: `${requestId}.refund`,
+          ticks,
+          allowance_ticks: -charge.allowance_ticks,
+          amount: refunded,
+          created_at: timestamp(this.now()),
+        },
+      );
+      const sums = { cost: -refunded, requests: -1 };
+      if (isNew) await this.addToSums(transaction, { ...claim, ticks }, sums, Date.parse(charge.created_at));
+    });
+  }
+
+  /** If this fails, the reservation is no longer renewed, and expires. */
+  async release(claim: Claim): Promise<void> {
+    if (this.reserved.delete(claim.requestId)) await deleteReservation(this.store, claim);
+  }
+
+  /** Extends this process's reservations, and removes those that a dead process left. */
+  async renew(): Promise<void> {
+    if (this.reserved.size > 0) {
+      await this.store
+        .updateTable('reservations')
+        .set({ expires_at: this.expiry() })
+        .where('request_id', 'in', [...this.reserved])
+        .execute();
+    }
+    await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
   }
 
   private expiry(): string {

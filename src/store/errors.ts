@@ -10,6 +10,10 @@ export class StorageError extends Error {
 /** The server is away, perhaps only for a restart. A write that fails in this way may still have taken effect. */
 export class UnreachableError extends StorageError {}
 
+/** For a database that answers, but cannot do what is asked. */
+export const unableError = (cause: Error, isDiskFull: boolean) =>
+  new StorageError(isDiskFull ? "The database's disk is full." : 'The database is too busy, or is failing.', { cause });
+
 /** For the operator, who may know what lies behind a failure. */
 export function reasonOf(error: unknown): string {
   const { message, cause } = error as Error;

@@ -6,7 +6,7 @@ import {
   PostgresQueryCompiler,
 } from 'kysely';
 import pg from 'pg';
-import { StorageError, UnreachableError } from './errors.js';
+import { unableError, UnreachableError } from './errors.js';
 
 const CONNECT_MS = 5000;
 /** The server ends a statement, or the transaction of a replica that has frozen; we give up on a frozen server. */
@@ -21,6 +21,7 @@ types.setTypeParser(pg.types.builtins.NUMERIC, Number);
 const AWAY = /^(08|57P0[1-3]|53300|25006|25P03)/;
 /** Out of disk or memory, a deadlock, a statement's deadline, and a failure of I/O. */
 const UNABLE = /^(53|40P01|57014|58)/;
+const DISK_FULL = '53100';
 
 function explain(cause: unknown): unknown {
   if (!(cause instanceof pg.DatabaseError) || AWAY.test(cause.code ?? '')) {
@@ -28,7 +29,7 @@ function explain(cause: unknown): unknown {
   }
   // These quote the row, which may hold a user's text, and errors are logged.
   cause.detail = cause.where = undefined;
-  return UNABLE.test(cause.code ?? '') ? new StorageError('The database cannot take this now.', { cause }) : cause;
+  return UNABLE.test(cause.code ?? '') ? unableError(cause, cause.code === DISK_FULL) : cause;
 }
 
 /** PostgreSQL's text cannot hold NUL, which anyone can put in a request. */

@@ -10,7 +10,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
-import { StorageError } from './errors.js';
+import { unableError } from './errors.js';
 import type { Reply, Statement } from './sqlite-thread.js';
 
 /** Failures that come from the disk or from another process, and not from the statement. */
@@ -47,7 +47,7 @@ class SqliteThread {
     if ('result' in reply) return reply.result;
     const { message, code = '' } = reply.failure;
     const cause = Object.assign(new Error(message), { code });
-    throw UNABLE.test(code) ? new StorageError('The database cannot take this now.', { cause }) : cause;
+    throw UNABLE.test(code) ? unableError(cause, code === 'SQLITE_FULL') : cause;
   }
 
   /** Waits for sole use of the connection, and gives the function that ends it. */

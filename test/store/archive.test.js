@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import test from 'ava';
+import { Enroller } from '../../dist/cloning/enroller.js';
 import { listEntries } from '../../dist/history/entries.js';
 import { newId } from '../../dist/ids.js';
 import { updateOrganisation } from '../../dist/management/organisations.js';
@@ -78,9 +79,22 @@ clusterTest("installations that share a bucket leave each other's files alone", 
   t.deepEqual([await countFiles(ours), await countFiles(theirs)], [0, 1]);
 });
 
-clusterTest('a wrong secret is named at the start', async (t) => {
+clusterTest('a wrong secret is named at the start, and costs an enrolment none of its attempts', async (t) => {
   const { store, settings } = await newClusterManager(t, { SYRINX_S3_SECRET_ACCESS_KEY: 'wrong' }, WITH_FILES);
   await t.throwsAsync(checkBucket(store, settings), { message: /SYRINX_S3_URL.*403 SignatureDoesNotMatch/ });
+
+  const voice = { id: newId('voice'), state: 'enrolling', attempts: 3 };
+  const rest = { organisation_id: 'org_owner', name: '', language: '', consent: '', ticks: 1, created_at: '' };
+  await store
+    .insertInto('voices')
+    .values({ ...voice, ...rest, leased_until: '' })
+    .execute();
+  const faults = [];
+  await new Enroller(store, { settings }, { error: ({ err }) => faults.push(err.name) }).enrolWaiting(
+    new AbortController().signal,
+  );
+  t.deepEqual(faults, ['StorageError']);
+  t.like(await store.selectFrom('voices').selectAll().execute(), [voice]);
 });
 
 test('nothing is stored when History is off or the disk is nearly full, and a failure is only logged', async (t) => {

@@ -198,6 +198,40 @@ testOnBoth('processes that race reserve the last funds once, and charge each req
   );
 });
 
+testOnBoth('a refund leaves the funds and the usage as if the request had never been charged', async (t, open) => {
+  const manager = await open(SETTINGS);
+  const { store, settings } = manager;
+  const ledger = new Ledger(store, settings, () => 0);
+  async function booksAfter(uses, refunded, { isCharged }) {
+    const { id: organisationId } = await createOrganisation(manager, { name: 'Customer' });
+    const claims = uses.map((use, index) => ({ ...use, organisationId, keyId: 'key', requestId: String(index) }));
+    for (const [index, claim] of claims.entries()) if (isCharged || index !== refunded) await ledger.charge(claim);
+    for (let repeat = 0; repeat < 2; repeat++) await ledger.refund(claims[refunded]);
+    const of = (table) => store.selectFrom(table).where('organisation_id', '=', organisationId);
+    const sum = async (table, column) =>
+      (await of(table).selectAll().execute()).reduce((all, row) => all + row[column], 0);
+    return [
+      await of('accounts').select(['balance', 'remainder', 'tts_allowance', 'stt_allowance']).execute(),
+      await Promise.all(['cost', 'ticks', 'requests'].map((column) => sum('daily_usage', column))),
+      [await sum('ledger', 'amount'), await sum('monthly_free_usage', 'ticks')],
+    ];
+  }
+  const [speaks, hears, , free] = MODELS;
+  const uses = [
+    { ...hears, ticks: secondsToTicks(77.7) },
+    { ...speaks, ticks: secondsToTicks(31.3) },
+    { ...hears, ticks: secondsToTicks(0.013) },
+    { ...free, ticks: secondsToTicks(5) },
+    { ...hears, ticks: secondsToTicks(9.1) },
+  ];
+  for (const refunded of [1, 2, 3, 4]) {
+    t.deepEqual(
+      await booksAfter(uses, refunded, { isCharged: true }),
+      await booksAfter(uses, refunded, { isCharged: false }),
+    );
+  }
+});
+
 testOnBoth('the database refuses to change or remove an entry', async (t, open) => {
   const manager = await open();
   const { store, settings } = manager;

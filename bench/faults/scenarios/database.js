@@ -32,6 +32,22 @@ const FAULTS = {
   'frozen for 15 s': frozenFor(15),
 };
 
+/** Waiting for a standby that does not exist, PostgreSQL commits but never answers. */
+async function* lostAnswer(postgres, owner) {
+  async function waitForStandby(name) {
+    await postgres.query(`alter system set synchronous_standby_names = '${name}'`);
+    await postgres.query('select pg_reload_conf()');
+    await sleep(500);
+  }
+  // A metered key reserves nothing, so its charge is its first commit that waits.
+  const traffic = await Traffic.open(owner, {}, 'metered');
+  await waitForStandby('absent');
+  await traffic.send().finally(() => waitForStandby(''));
+  const books = await traffic.checkBooks();
+  assert.deepEqual(books, { service_unavailable: 1, charges: 0, refunds: 1 });
+  yield ["a commit's answer is lost", books];
+}
+
 export default async function* () {
   const { postgres, replicas, owner, stop } = await startCluster();
   const allAnswer = async (path, status) =>
@@ -54,6 +70,7 @@ export default async function* () {
       yield [label, { ...(await traffic.checkBooks()), recovered_s, longest_s }];
       yield ['  callers were told', { '': traffic.messages }];
     }
+    yield* lostAnswer(postgres, owner);
   } finally {
     await stop();
   }

@@ -1,0 +1,48 @@
+import test from 'ava';
+import { sql } from 'kysely';
+import { AccountBill } from '../../dist/admission/bill.js';
+import { Limiter } from '../../dist/admission/limiter.js';
+import { Backlog } from '../../dist/billing/backlog.js';
+import { Ledger } from '../../dist/billing/ledger.js';
+import { getBalance } from '../../dist/management/money.js';
+import { newClusterManager, newManager, postgresTest, sharedPostgres } from '../support/store.js';
+
+const CALLER = { keyId: 'key', organisationId: 'org_owner', billing: 'prepaid', limits: {} };
+
+function billsOf({ store, settings }) {
+  const [ledger, limiter, backlog] = [new Ledger(store, settings), new Limiter(store), new Backlog()];
+  async function open(requestId) {
+    const bill = new AccountBill(requestId, CALLER, await limiter.passFor(CALLER, 'speech'), ledger, backlog);
+    await bill.open({ id: 'model', task: 'tts', pricePerMinute: 1 });
+    await bill.reserve(1);
+    return bill;
+  }
+  const charged = async () =>
+    (await store.selectFrom('ledger').selectAll().execute()).map(({ reference }) => reference);
+  return { open, backlog, charged };
+}
+
+test('when the database cannot be written, audio that was delivered is charged later, and other audio never', async (t) => {
+  const manager = await newManager(t);
+  const { open, backlog, charged } = billsOf(manager);
+  const bills = [await open('withheld'), await open('delivered')];
+  await sql`pragma query_only = on`.execute(manager.store);
+  await t.throwsAsync(bills[0].settle(1), { name: 'StorageError' });
+  await t.throwsAsync(bills[1].settle(1, { isDelivered: true }), { name: 'StorageError' });
+  await t.throwsAsync(backlog.workOff());
+  await sql`pragma query_only = off`.execute(manager.store);
+
+  for (const bill of bills) await bill.close();
+  t.like(await getBalance(manager, 'org_owner'), { open_reservations: 1 });
+  await backlog.workOff();
+  t.deepEqual([await charged(), backlog.waiting], [['delivered'], []]);
+  t.like(await getBalance(manager, 'org_owner'), { open_reservations: 0 });
+});
+
+postgresTest('a charge waits for PostgreSQL to restart', async (t) => {
+  const { open, charged } = billsOf(await newClusterManager(t));
+  const [bill, postgres] = [await open('patient'), await sharedPostgres()];
+  await postgres.stop('SIGINT');
+  await Promise.all([bill.settle(1), postgres.start()]);
+  t.deepEqual(await charged(), ['patient']);
+});
