@@ -39,11 +39,12 @@ async function sendPage(ctx: Context): Promise<void> {
   ctx.set({
     'Cache-Control': 'no-store',
     'Content-Security-Policy': contentSecurityPolicy(nonce),
-    'Cross-Origin-Opener-Policy': 'same-origin',
     'Permissions-Policy': 'microphone=(self), camera=(), geolocation=()',
     'Referrer-Policy': 'same-origin',
     'X-Content-Type-Options': 'nosniff',
   });
+  // Browsers send Sec-Fetch headers only to origins that they trust, and log this policy as an error on any other.
+  if (ctx.get('Sec-Fetch-Dest')) ctx.set('Cross-Origin-Opener-Policy', 'same-origin');
   ctx.type = 'html';
   ctx.body = page.toString().replaceAll('__CSP_NONCE__', nonce);
 }

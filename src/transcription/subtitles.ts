@@ -28,7 +28,7 @@ function breaksIn(words: Word[]): [Word[], Word[]][] {
   return words
     .slice(0, -1)
     .map((word, index) => {
-      before += widthOf([word]) + Number(word.text.startsWith(' '));
+      before += widthOf([word]) + Number(index > 0 && word.text.startsWith(' '));
       const pause = Math.min((words[index + 1]?.start ?? 0) - word.end, 1);
       const mark = CLAUSE_END.test(word.text)
         ? BREAK_BONUS.clause
