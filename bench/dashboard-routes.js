@@ -12,8 +12,8 @@ const TEXT_CHARACTERS = 200;
 
 const textOf = (index) => `No${index}: ${SENTENCES[index % SENTENCES.length]} `.repeat(20).slice(0, TEXT_CHARACTERS);
 
-/** The routes behind the dashboard's pages, for an organisation with a long past. */
-export async function* dashboardRoutes({ service }) {
+/** An organisation with a long past, and two of its people. */
+export async function newOldOrganisation(service) {
   const owner = new Client(service);
   const { organisation } = await owner.newCustomer();
   const [admin, member] = await each(['admin', 'member'], (role) => newPerson(owner, organisation, role));
@@ -25,7 +25,12 @@ export async function* dashboardRoutes({ service }) {
   );
   await addUsage(manager, { days: 250, keys: 100 });
   await store.destroy();
+  return { admin, member };
+}
 
+/** The routes behind the dashboard's pages. */
+export async function* dashboardRoutes({ service }) {
+  const { admin, member } = await newOldOrganisation(service);
   const get = (client, path) => () => client.send(`GET ${path}`);
   const [{ id: early }] = (await admin.call('GET /v1/history?search=no99:')).data;
   const usage = '/v1/usage?from=2030-01-01&to=2030-12-31';

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { billing, crashes } from './billing.js';
 import { each, listenTo, median, probe, timeMs, transcribe } from './calls.js';
+import { dashboard } from './dashboard.js';
 import { dashboardRoutes } from './dashboard-routes.js';
 import { SENTENCES, textOf } from './inputs.js';
 import { languages } from './languages.js';
@@ -218,6 +219,7 @@ export const SCENARIOS = {
   languages,
   matrix,
   billing,
+  dashboard,
   'dashboard-routes': dashboardRoutes,
   crashes,
 };

@@ -1,6 +1,6 @@
 import './shell/mantine.css';
 import '@mantine/notifications/styles.layer.css';
-import '@fontsource-variable/inter';
+import '@fontsource-variable/geist';
 import './shell/global.css';
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';

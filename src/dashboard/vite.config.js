@@ -15,6 +15,7 @@ export default defineConfig({
     rolldownOptions: { checks: { moduleLevelDirective: false } },
     // A test holds the first load to its budget.
     chunkSizeWarningLimit: 600,
+    cssCodeSplit: false,
     license: { fileName: 'licences.md' },
   },
 });

@@ -1,21 +1,11 @@
-import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import test from 'ava';
 import { ROUTES } from '../../dist/app/routes.js';
-import { readSettings } from '../../dist/settings.js';
 import { assertRefusal, Client } from '../support/accounts.js';
 import { Browser, newPerson, PASSWORD } from '../support/people.js';
-import { Service, succeeded, temporaryFolder, until } from '../support/service.js';
-
-const WEIGHTS = Buffer.alloc(100_000, 1);
-const FILES = [{ path: 'model.onnx', size: WEIGHTS.length, sha256: hash('sha256', WEIGHTS) }];
-const TINY = {
-  ...{ id: 'tiny', name: 'Tiny', task: 'denoise', family: 'gtcrn', licence: 'MIT', credit: 'Nobody' },
-  sources: [{ type: 'hub', repository: 'maker/tiny', revision: 'a'.repeat(40), files: FILES }],
-};
+import { Service, succeeded, until } from '../support/service.js';
+import { settingsWithTiny, WEIGHTS } from '../support/tiny-model.js';
 
 const hub = createServer();
 let service;
@@ -25,19 +15,9 @@ let admin;
 let operator;
 let stranger;
 
-/** The installed models, and one that is not. */
-function modelsFolder() {
-  const [folder, installed] = [temporaryFolder(), readSettings().modelsDirectory];
-  for (const name of readdirSync(installed)) symlinkSync(join(installed, name), join(folder, name));
-  writeFileSync(join(folder, 'tiny.json'), JSON.stringify(TINY));
-  return folder;
-}
-
 test.before(async () => {
-  await once(hub.listen(0, '127.0.0.1'), 'listening');
   service = await Service.start({
-    SYRINX_MODELS_DIR: modelsFolder(),
-    HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}`,
+    ...(await settingsWithTiny(hub)),
     SYRINX_PRICES: 'kokoro-82m-v1=0.6',
     SYRINX_TTS_ALLOWANCE_MINUTES: '0',
     SYRINX_MAX_MEMBERS: '6',

@@ -1,4 +1,4 @@
-import { Avatar, Button, Menu, Text, useMantineColorScheme } from '@mantine/core';
+import { Avatar, Button, Menu, Text, useMantineColorScheme, VisuallyHidden } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { Check, ChevronDown, LogOut, Monitor, Moon, Sun, UserRound } from 'lucide-react';
@@ -30,8 +30,8 @@ export function AccountMenu({ onNavigate }: { onNavigate: () => void }) {
           maw="min(18rem, 55vw)"
           leftSection={<Avatar name={user.name} color="reed" size={26} aria-hidden />}
           rightSection={<ChevronDown />}
-          aria-label={`Account of ${user.name}, ${organisation.name}`}
         >
+          <VisuallyHidden>Account of {user.name}, </VisuallyHidden>
           <Text size="sm" fw={500} truncate span>
             {organisation.name}
           </Text>
