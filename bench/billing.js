@@ -11,7 +11,7 @@ const CONNECTIONS = 16;
 const ROWS_PER_COMMIT = 100_000;
 
 /** Requests a second. The client is a bare socket, so that it leaves the cores to the service. */
-async function discoveryRate({ service, key }, count) {
+export async function discoveryRate({ service, key }, count) {
   const request = `GET /v1/models HTTP/1.1\r\nHost: syrinx\r\nAuthorization: Bearer ${key}\r\n\r\n`;
   async function caller() {
     const socket = connect(new URL(service.url).port, '127.0.0.1').setEncoding('latin1');

@@ -224,6 +224,7 @@ testOnBoth('a refund leaves the funds and the usage as if the request had never 
     { ...free, ticks: secondsToTicks(5) },
     { ...hears, ticks: secondsToTicks(9.1) },
   ];
+  // Not the first: its allowance comes back as allowance, which the later ones would otherwise have used.
   for (const refunded of [1, 2, 3, 4]) {
     t.deepEqual(
       await booksAfter(uses, refunded, { isCharged: true }),

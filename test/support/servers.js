@@ -1,6 +1,6 @@
 // PostgreSQL and an S3-compatible store, each on loopback ports of its own, until this process ends.
 import { execFileSync, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, chownSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -21,12 +21,17 @@ function requireProgram(name) {
   if (ABSENT.includes(name)) throw new Error(`${name} is not installed: see "Tests" in docs/cluster.md.`);
 }
 
+/** Below the range that the kernel hands out, so that no connection takes one while its server restarts. */
 export async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
+  const ports = new Set();
+  while (ports.size < count) {
+    const port = randomInt(20_000, 32_000);
+    const server = createServer().listen(port, HOST);
+    const isFree = await once(server, 'listening').catch(() => false);
+    await once(server.close(), 'close');
+    if (isFree) ports.add(port);
+  }
+  return [...ports];
 }
 
 const daemons = new Set();

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { percentile } from '../../figures.js';
 import { startCluster } from '../cluster.js';
 import { SILENT, Traffic, within } from '../traffic.js';
 
@@ -51,13 +50,6 @@ async function* limits(owner) {
   yield ['100 at once, funds for 30', { ...funds.outcomes, balance }];
 }
 
-async function* cost(owner) {
-  const traffic = await Traffic.open(owner, {});
-  for (let count = 0; count < 200; count++, await sleep(20)) await traffic.send();
-  const times = traffic.replies.map(({ startMs, endMs }) => endMs - startMs);
-  yield ['a silent request, start to end', { median_ms: percentile(times, 0.5), p95_ms: percentile(times, 0.95) }];
-}
-
 async function* kill({ owner, replicas }) {
   const [busy, lone] = [await Traffic.open(owner, { concurrency: 100 }), await Traffic.open(owner, { concurrency: 1 })];
   const figures = await busy.during(8, async () => {
@@ -81,7 +73,6 @@ async function* kill({ owner, replicas }) {
 export default async function* () {
   const cluster = await startCluster();
   try {
-    yield* cost(cluster.owner);
     yield* limits(cluster.owner);
     yield* kill(cluster);
   } finally {
