@@ -2,7 +2,7 @@
 export const LAYERS = [
   // Parts that know nothing of a request.
   ...['engine', 'children', 'scan', 'store', 'models'],
-  ...['audio', 'text', 'denoise', 'speakers', 'voices', 'piper', 'runtime'],
+  ...['audio', 'text', 'speakers', 'voices', 'piper', 'runtime'],
   // Who may ask for work, and what it costs.
   ...['accounts', 'billing', 'admission', 'history', 'management'],
   // The work.

@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { denoise } from '../../dist/denoise/denoise.js';
+import { denoise } from '../../dist/speakers/denoise.js';
 import { Engine } from '../../dist/engine/index.js';
 import { clipsOf, readersInTurn } from '../../test/speakers/support/conversations.js';
 import { loadAid } from '../../test/speakers/support/models.js';

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { Blend } from '../engine/types.js';
 import type { Voice } from '../models/manifest.js';
+import { meanOf } from '../numbers.js';
 import { addTo, dot } from '../speakers/vectors.js';
 import { audition, type Impression, type Studio } from './audition.js';
 import { regress } from './regression.js';
@@ -53,7 +54,7 @@ const hear = ({ studio, voices }: Fitting, sketch: Sketch, first: number, count:
 const likeness = (a: Impression, b: Impression) => (a.embedding && b.embedding ? dot(a.embedding, b.embedding) : 0);
 
 function centred(values: number[]): number[] {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const mean = meanOf(values);
   return values.map((value) => value - mean);
 }
 

@@ -1,4 +1,5 @@
 import type { Blend } from '../engine/types.js';
+import { meanOf } from '../numbers.js';
 import type { Acoustics } from './acoustics.js';
 
 /** The controls of a blend that can be set straight from a measurement. */
@@ -18,8 +19,6 @@ const LEVEL = 17.5;
 export const UNTUNED: Tuning = { pitchLevel: 1, pitchRange: 1, pace: 1, gains: Array<number>(GAINS).fill(0) };
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-
-const meanOf = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** Over a width that grows with frequency, as the ear's does. Narrower detail belongs to the words that were said. */
 function smoothed(decibels: number[], bin: number): number {

@@ -116,10 +116,8 @@ export class SpokenTurn<Message> {
       await this.holdLoad(ticket, { text, voice, model });
       const request = { text, voice, model, language, speed, playback, live: true, continues: this.text.continues };
       const speech = await speak(connection.services.runtime, ticket, request);
-      let wordsSent = 0;
       for await (const samples of inWrites(speech)) {
-        const words = speech.words.slice(wordsSent);
-        wordsSent += words.length;
+        const words = speech.newWords();
         const timed = words.map((word) => ({ ...word, start: offset + word.start, end: offset + word.end }));
         const times = words.length > 0 ? wording.words?.(timed) : undefined;
         if (times) connection.post(times);

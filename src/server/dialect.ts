@@ -1,6 +1,6 @@
+import type { BaseContext } from 'koa';
 import type { z } from 'zod';
 import type { ServiceError } from '../errors.js';
-import type { Context } from './context.js';
 
 /** Where one family of clients puts its key, and how it expects to be refused. */
 export interface Dialect {
@@ -8,7 +8,7 @@ export interface Dialect {
   name: string;
   errorSchema: z.ZodType;
   /** Looks wherever else than in "Authorization: Bearer". */
-  findKey?: (ctx: Context) => string | undefined;
+  findKey?: (ctx: BaseContext) => string | undefined;
   refuse: (error: ServiceError, requestId: string) => Refusal;
 }
 

@@ -34,6 +34,8 @@ export interface Speech extends AsyncIterable<Float32Array> {
   voice: string;
   /** Grows as audio is yielded: a sentence's words are here no later than its first audio. */
   words: SpokenWord[];
+  /** The words that have come since the last call. */
+  newWords(): SpokenWord[];
 }
 
 const MIN_SPEED = 0.5;
@@ -134,5 +136,7 @@ export async function speak(runtime: Runtime, ticket: Ticket, request: SpeechReq
     measurements.emit('firstAudio', model.id, (performance.now() - startedAtMs) / 1000);
   }
   const chunks = deliver(first, audio, narration, runtime.settings.stallSeconds);
-  return { text, model: model.id, voice: voice.id, words, [Symbol.asyncIterator]: () => chunks };
+  let wordsTaken = 0;
+  const newWords = () => words.slice(wordsTaken, (wordsTaken = words.length));
+  return { text, model: model.id, voice: voice.id, words, newWords, [Symbol.asyncIterator]: () => chunks };
 }

@@ -1,4 +1,5 @@
 import { quote } from '../errors.js';
+import { sumOf } from '../numbers.js';
 import { InvalidTextError } from './errors.js';
 import type { Traced } from './traced.js';
 
@@ -39,7 +40,7 @@ export function takeBreaks(text: Traced): { text: Traced; breaks: Map<number, nu
     breaks.set(index, secondsOf(attributes));
     return ` ${BREAK} `;
   });
-  if ([...breaks.values()].reduce((sum, seconds) => sum + seconds, 0) > MAX_TOTAL_SECONDS) {
+  if (sumOf([...breaks.values()]) > MAX_TOTAL_SECONDS) {
     throw new InvalidTextError(`The breaks of one text may add up to ${MAX_TOTAL_SECONDS} s.`);
   }
   return { text: marked, breaks };

@@ -1,17 +1,18 @@
-import { Tinypool } from 'tinypool';
+import { DictionaryThread } from '../children/dictionary-thread.js';
 import { ChildPool } from '../children/pool.js';
 import { binaryPath } from '../engine/binaries.js';
-import type { CharacterJob, Reading } from './characters/thread.js';
+import type { Reading } from './characters/reading.js';
+import type { CharacterJob } from './characters/thread.js';
 
 const NO_BODY = new Uint8Array();
-/** The dictionaries take some 150 MB, and under a second to load again. */
-const DICTIONARIES_IDLE_MS = 10 * 60_000;
 
 /** Finds the sounds of words, away from the event loop. */
 export class Phonemizer {
   /** espeak-ng runs in child processes: it is GPL, and not thread-safe. */
   readonly #children: ChildPool;
-  #dictionaries?: Tinypool;
+  readonly #dictionaries = new DictionaryThread<CharacterJob, Reading[][]>(
+    new URL('characters/thread.js', import.meta.url),
+  );
 
   constructor({ maxChildren = 2 }: { maxChildren?: number } = {}) {
     this.#children = new ChildPool(
@@ -26,7 +27,7 @@ export class Phonemizer {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#children.close(), this.#dictionaries?.destroy()]);
+    await Promise.all([this.#children.close(), this.#dictionaries.close()]);
   }
 
   /** The IPA of each phrase in an espeak-ng voice, without punctuation. The letters of one phoneme are joined by `^`. */
@@ -38,13 +39,6 @@ export class Phonemizer {
 
   /** The words of each phrase of Mandarin or Japanese, in Kokoro's symbols. */
   readCharacters(job: CharacterJob): Promise<Reading[][]> {
-    this.#dictionaries ??= new Tinypool({
-      filename: new URL('characters/thread.js', import.meta.url).href,
-      minThreads: 0,
-      maxThreads: 1,
-      idleTimeout: DICTIONARIES_IDLE_MS,
-      execArgv: [],
-    });
-    return this.#dictionaries.run(job) as Promise<Reading[][]>;
+    return this.#dictionaries.run(job);
   }
 }

@@ -1,4 +1,5 @@
 import { quote } from '../errors.js';
+import { sumOf } from '../numbers.js';
 import { BREAK, takeBreaks } from './breaks.js';
 import { cleanForms, cleanMarks, PRIVATE_USE } from './clean.js';
 import { spellOutEnglish } from './english/index.js';
@@ -71,7 +72,7 @@ export class Script {
     this.#finder = new WordFinder(source);
     this.#maxPhonemes = options.maxPhonemes;
     this.estimatedPhonemes = estimatePhonemes(this.#text.text) + ipaLength;
-    this.silentSeconds = [...breaks.values()].reduce((sum, seconds) => sum + seconds, 0);
+    this.silentSeconds = sumOf([...breaks.values()]);
   }
 
   async *lines(): AsyncGenerator<Line> {

@@ -1,5 +1,6 @@
 import { extentOf, overlapOf, runsOf, type Span } from '../audio/spans.js';
 import type { Token } from '../engine/types.js';
+import { meanOf } from '../numbers.js';
 import type { Passage, Word } from './types.js';
 
 const UNSPACED =
@@ -29,8 +30,6 @@ export const textOf = (pieces: readonly { text: string }[]): string =>
     .trim();
 
 export const wordsIn = (passages: Passage[]): Word[] => passages.flatMap(({ words }) => words);
-
-const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
 
 export const surenessOf = (tokens: Token[]): number => meanOf(tokens.map(({ probability }) => probability));
 

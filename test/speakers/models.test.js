@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import ava from 'ava';
-import { denoise } from '../../dist/denoise/denoise.js';
+import { denoise } from '../../dist/speakers/denoise.js';
 import { Engine, EngineError } from '../../dist/engine/index.js';
 import { amplified, hiss, joined, levelOf, likeness, overlaid, RATE, silence, speech } from '../support/audio.js';
 import { near } from '../support/decoding.js';

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
+import type { BaseContext } from 'koa';
 import { z } from 'zod';
 import { ERROR_CODES, type ServiceError } from '../../errors.js';
-import type { Context } from '../../server/context.js';
 import type { Dialect } from '../../server/dialect.js';
 
 const errorSchema = z.object({
@@ -30,7 +30,7 @@ export function describeError(error: ServiceError, requestId: string): z.infer<t
 }
 
 /** Only sockets, which a browser can give no header, take a key in the query. */
-function findKey(ctx: Context): string | undefined {
+function findKey(ctx: BaseContext): string | undefined {
   const inQuery = ctx.method === 'GET' ? [ctx.query.api_key, ctx.query.access_token].flat() : [];
   return [ctx.get('X-API-Key'), ...inQuery].find(Boolean);
 }

@@ -63,10 +63,8 @@ export const ttsEvents = speechRoute(
     });
 
     async function* events(audio: AsyncIterable<Float32Array>): AsyncGenerator<string> {
-      let wordsSent = 0;
       for await (const bytes of encodeStream(audio, 'pcm', { ...sound, signal: ticket.signal })) {
-        const words = body.add_timestamps ? speech.words.slice(wordsSent) : [];
-        wordsSent += words.length;
+        const words = body.add_timestamps ? speech.newWords() : [];
         // One write, since each is charged as holding the audio made so far.
         yield (words.length > 0 ? serverEvent(replies.timestamps(words)) : '') + serverEvent(replies.chunk(bytes));
       }

@@ -42,12 +42,9 @@ const JSON_LINES = 'application/x-ndjson';
 const BASE64_BYTES = 3 * 2 ** 16;
 
 /** A line for each piece of audio, with the words that have become known since the last. */
-async function* withWords(pieces: AsyncIterable<Buffer>, { words }: Speech): AsyncGenerator<string> {
-  let sent = 0;
+async function* withWords(pieces: AsyncIterable<Buffer>, speech: Speech): AsyncGenerator<string> {
   for await (const bytes of pieces) {
-    const fresh = words.slice(sent);
-    sent = words.length;
-    yield `${JSON.stringify({ audio: bytes.toString('base64'), words: fresh })}\n`;
+    yield `${JSON.stringify({ audio: bytes.toString('base64'), words: speech.newWords() })}\n`;
   }
 }
 

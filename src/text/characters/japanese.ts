@@ -3,7 +3,7 @@ import { toCardinal } from 'n2words/ja-JP';
 import { table } from '../rules.js';
 import { kanaOfCount, kanaOfNumber, NUMBER } from './counting.js';
 import { soundOfKana } from './kana.js';
-import type { Reading } from './thread.js';
+import type { Reading } from './reading.js';
 
 interface Token {
   surface: string;

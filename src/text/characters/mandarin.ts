@@ -1,6 +1,6 @@
 import { customPinyin, pinyin } from 'pinyin-pro';
 import { table } from '../rules.js';
-import type { Reading } from './thread.js';
+import type { Reading } from './reading.js';
 
 // The symbols are those that Kokoro learned Mandarin with. A star is where the tone goes.
 const INITIALS = table(`

@@ -1,15 +1,10 @@
 // The body of the thread that reads Mandarin and Japanese. Each dictionary is loaded when it is first needed.
 
+import type { Reading } from './reading.js';
+
 export interface CharacterJob {
   language: 'zh' | 'ja';
   phrases: string[];
-}
-
-/** A word, by its place in the phrase. It has no phonemes if the dictionary has no reading for it. */
-export interface Reading {
-  start: number;
-  end: number;
-  phonemes: string | undefined;
 }
 
 export default async function read({ language, phrases }: CharacterJob): Promise<Reading[][]> {

@@ -1,3 +1,5 @@
+import { sumOf } from '../../numbers.js';
+
 /** How far the two spellings may drift apart, beyond the difference in their lengths. */
 const BAND = 16;
 
@@ -8,7 +10,7 @@ const BAND = 16;
 export function divideAmong(phrase: string, alone: string[]): string[] {
   const said = phrase.split(' ').filter(Boolean);
   const counts = alone.map((word) => word.split(' ').filter(Boolean).length);
-  if (counts.reduce((sum, count) => sum + count, 0) === said.length) {
+  if (sumOf(counts) === said.length) {
     return counts.map((count, index) => said.splice(0, count).join(' ') + (index < counts.length - 1 ? ' ' : ''));
   }
   const spaced = `${said.join(' ')} `;

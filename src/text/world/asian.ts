@@ -1,6 +1,6 @@
 import * as mandarin from 'n2words/zh-Hans-CN';
 import { table } from '../rules.js';
-import type { Customs } from './customs.js';
+import type { Customs } from './types.js';
 
 export const HINDI: Partial<Customs> = {
   titles: table('डॉ=डॉक्टर, प्रो=प्रोफ़ेसर'),

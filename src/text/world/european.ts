@@ -5,7 +5,7 @@ import * as italian from 'n2words/it-IT';
 import * as portuguese from 'n2words/pt-PT';
 import { SMALL_NUMERAL, valueOf } from '../roman-numerals.js';
 import { pattern, type Place, type Rule, table, wordSet } from '../rules.js';
-import type { Customs } from './customs.js';
+import type { Customs } from './types.js';
 
 const WHOLE = String.raw`(?<![\d.,])`;
 const ORDINAL = String.raw`${WHOLE}([1-9]\d{0,2})`;

@@ -1,7 +1,8 @@
 import { anyOf, applyRules, lookUp, pattern, type Place, type Rule, table } from '../rules.js';
 import type { Traced } from '../traced.js';
-import { type Customs, customsOf } from './customs.js';
+import { customsOf } from './customs.js';
 import { decimalMarkOf, longDate, withCurrency, withUnit } from './locale-names.js';
+import type { Customs } from './types.js';
 
 const CURRENCIES = table(`
   $|US$|USD=USD, €|EUR=EUR, £|GBP=GBP, ¥|JPY=JPY, CNY=CNY, ₹|INR=INR, R$|BRL=BRL, MXN=MXN, CHF=CHF, ₽|RUB=RUB, ₴=UAH
