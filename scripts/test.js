@@ -8,15 +8,11 @@ import { Tally } from './lib/tally.js';
 
 /** These depend on how fast the engine or a child program keeps up, so no other test runs beside them. */
 const PACED_FILES = [
-  'test/children/pool.test.js',
-  'test/engine/jobs.test.js',
-  'test/http/clients.test.js',
-  'test/http/lifecycle.test.js',
-  'test/http/operating.test.js',
-  'test/http/overload.test.js',
-  'test/http/sockets.test.js',
-  'test/http/wyoming.test.js',
-];
+  'test/children/pool',
+  'test/dashboard/journey',
+  'test/engine/jobs',
+  ...['clients', 'lifecycle', 'operating', 'overload', 'sockets', 'wyoming'].map((name) => `test/http/${name}`),
+].map((name) => `${name}.test.js`);
 /** One file leaves cores idle while it starts a service or waits, and a second fills the gaps. */
 const MOST_FILES_AT_ONCE = 2;
 const BYTES_PER_FILE = 3.5e9;
@@ -50,12 +46,11 @@ function avaSuites() {
     command: [tool('ava'), '--tap', `--concurrency=${atOnce}`, ...files],
     reports: 'tap',
   });
-  const others = filesUnder('test').filter((file) => file.endsWith('.test.js') && !PACED_FILES.includes(file));
+  const files = filesUnder('test').filter((file) => file.endsWith('.test.js'));
+  const paced = files.filter((file) => PACED_FILES.includes(file));
+  const others = files.filter((file) => !paced.includes(file));
   const atOnce = Math.min(MOST_FILES_AT_ONCE, affordableJobs(BYTES_PER_FILE));
-  return [
-    ava('ava, the paced files', PACED_FILES, 1),
-    ava(`ava, the other files, ${atOnce} at a time`, others, atOnce),
-  ];
+  return [ava('ava, the paced files', paced, 1), ava(`ava, the other files, ${atOnce} at a time`, others, atOnce)];
 }
 
 const tally = new Tally();

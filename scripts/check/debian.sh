@@ -25,12 +25,12 @@ node=$(realpath "$(command -v node)")
 
 # How this machine reaches packages and models. A file that one of these names is copied in.
 mapfile -t carried < <(compgen -e | grep -iE \
-  '^((https?|no)_proxy|HF_.*|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|PIP_(CERT|INDEX_URL|DEFAULT_TIMEOUT)|REQUIRE_CLUSTER_TESTS)$')
+  '^((https?|no)_proxy|HF_ENDPOINT|HF_HUB_.*|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|PIP_(CERT|INDEX_URL|DEFAULT_TIMEOUT))$')
 environment=(HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin CI=true)
 for name in "${carried[@]}"; do environment+=("$name=${!name}"); done
 
 inside() { chroot "$root" env -i "${environment[@]}" "$@" </dev/null; }
-copy_in() { if [[ -f $1 ]]; then install -D --mode=644 "$1" "$root${2:-$1}"; fi; }
+copy_in() { if [[ -f $1 ]]; then install -D --mode="$(stat -L -c %a "$1")" "$1" "$root${2:-$1}"; fi; }
 
 bootstrap() {
   [[ -z $(ls -A "$root" 2>/dev/null) ]] || fail "$root holds files, and is no unused root. Name a new folder."
@@ -43,7 +43,6 @@ bootstrap() {
 
   announce "Adding Node $("$node" --version)"
   copy_in "$node" /usr/local/bin/node
-  chmod +x "$root/usr/local/bin/node"
   mkdir -p "$root/usr/local/lib/node_modules" "$root/usr/local/include"
   cp -rL "$(dirname "$(realpath "$(command -v npm)")")/.." "$root/usr/local/lib/node_modules/npm"
   for tool in npm npx; do ln -s "../lib/node_modules/npm/bin/$tool-cli.js" "$root/usr/local/bin/$tool"; done
