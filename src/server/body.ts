@@ -8,8 +8,9 @@ import { Pace } from './pace.js';
 const FAULTS_IN_MESSAGE = 5;
 /** Beyond the largest upload. Whoever sends a video by mistake still gets to read the refusal. */
 const MAX_DISCARDED_BYTES = 512 * MEGABYTE;
-/** Each costs about as much as a full one, so a body in chunks of a byte would keep the event loop busy. */
-const SMALLEST_BLOCK_COST = 4096;
+/** A chunk of one byte costs nearly as much as a full one. Beyond the first few, they must have this size on average. */
+const SMALLEST_MEAN_CHUNK_BYTES = 64;
+const FREE_CHUNKS = 20_000;
 
 /** A body without the structure that its route needs, as opposed to one with a value that is out of range. */
 export class MalformedBodyError extends ServiceError {
@@ -24,6 +25,12 @@ export class MalformedBodyError extends ServiceError {
   static of(kind: string, message: string): MalformedBodyError {
     return new MalformedBodyError([{ path: [], message, kind }]);
   }
+}
+
+/** Gives a function to call with each chunk of a body, which says whether there are too many for their size. */
+function chunkCounter(): (chunk: Buffer) => boolean {
+  let allowance = FREE_CHUNKS;
+  return ({ length }) => (allowance += length / SMALLEST_MEAN_CHUNK_BYTES - 1) < 0;
 }
 
 interface BodyLimits {
@@ -41,6 +48,12 @@ export async function* readBody(ctx: Context, { maxBytes, tooLarge, stallSeconds
   const relay = ctx.req.pipe(new PassThrough());
   const pace = new Pace(stallSeconds, (refusal) => relay.destroy(refusal));
   const stopWatching = finished(ctx.req, (error) => error && relay.destroy(error));
+  const isTooFine = chunkCounter();
+  const checkChunk = (chunk: Buffer) => {
+    if (!isTooFine(chunk) || relay.destroyed) return;
+    relay.destroy(new ServiceError('validation_error', 'The body comes in too many small chunks.'));
+  };
+  ctx.req.on('data', checkChunk);
   let bytes = 0;
   try {
     pace.count(0);
@@ -53,7 +66,7 @@ export async function* readBody(ctx: Context, { maxBytes, tooLarge, stallSeconds
   } finally {
     pace.stop();
     stopWatching();
-    ctx.req.unpipe(relay);
+    ctx.req.off('data', checkChunk).unpipe(relay);
   }
 }
 
@@ -67,9 +80,10 @@ export function discardUnreadBodies({ stallSeconds, maxUploadBytes }: Settings) 
       clearTimeout(linger);
     });
     let allowance = maxUploadBytes + MAX_DISCARDED_BYTES;
-    req.resume().on('data', ({ length }: Buffer) => {
-      allowance -= Math.max(length, SMALLEST_BLOCK_COST);
-      if (allowance < 0) socket.destroy();
+    const isTooFine = chunkCounter();
+    req.resume().on('data', (chunk: Buffer) => {
+      allowance -= chunk.length;
+      if (allowance < 0 || isTooFine(chunk)) socket.destroy();
     });
   };
 }

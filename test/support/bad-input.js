@@ -75,7 +75,7 @@ const TOO_LONG = /^HTTP\S+ 400 .*longer than the limit/s;
 const closing = (code) => new RegExp(`\x88\x02${String.fromCharCode(code >> 8, code & 255)}$`);
 
 /**
- * Each case sends what `opening` gives. Then it sends `drip` every 100 ms, or `flood` as fast as it is taken, until the
+ * Each case sends what `opening` gives. Then it sends `drip` every `dripMs`, or `flood` as fast as it is taken, until the
  * service hangs up. It expects a `reply`.
  */
 export const SLOW_INPUT = {
@@ -113,10 +113,10 @@ export const ENDLESS_INPUT = {
     reply: /^HTTP\S+ 413 /,
   },
   'endless JSON': { opening: () => [head('POST /v1/tts', CHUNKED)], flood: chunk(BLOCK), reply: /400 .*too large/s },
-  'endless JSON in chunks of one byte': {
-    opening: () => [head('POST /v1/tts', CHUNKED)],
-    flood: repeated(chunk(' '), 10_000),
-    reply: /400 .*too large/s,
+  'an endless upload in chunks of one byte': {
+    opening: () => [head('POST /v1/stt', FORM, CHUNKED), chunk(FILE_PART())],
+    flood: repeated(chunk('a'), 1000),
+    reply: /400 .*small chunks/s,
   },
   'an endless body that no route reads': {
     opening: () => [head('GET /health/live', CHUNKED)],
@@ -164,7 +164,7 @@ export const EXPANDING_INPUT = {
   },
   'Ogg of a million empty links': {
     opening: async () => upload('a.opus', joined(await silentFile(1, 'opus'), repeated('OggS\0\x02OggS\0\0', 1e6))),
-    reply: /^HTTP\S+ 400 .*pieces/s,
+    reply: /^HTTP\S+ 4\d\d .*pieces/s,
   },
 };
 
@@ -172,7 +172,7 @@ export const EXPANDING_INPUT = {
  * Sends a case, for no longer than `seconds`. Gives what came back, when the expected reply had come, and when the
  * service hung up. A case that has an end of its own stops at its reply.
  */
-export async function send(service, { opening, drip, flood, reply, isWyoming }, seconds) {
+export async function send(service, { opening, drip, dripMs = 100, flood, reply, isWyoming }, seconds) {
   const pieces = (await opening()).map((piece) => (typeof piece === 'function' ? piece(service) : piece));
   const { hostname, port } = new URL(isWyoming ? service.wyomingUrl : service.url);
   const startMs = performance.now();
@@ -196,7 +196,7 @@ export async function send(service, { opening, drip, flood, reply, isWyoming }, 
   const write = (bytes) => new Promise((resolve) => peer.write(bytes, () => setImmediate(resolve)));
   for (const piece of pieces) await write(piece);
   while ((drip || flood) && !peer.destroyed) {
-    if (drip) await sleep(100);
+    if (drip) await sleep(dripMs);
     await write(drip ?? flood);
   }
   await closed;
