@@ -173,7 +173,7 @@ function parseLine(line: string, number: number): [string, string] {
 function readSettingsFile(path: string): NodeJS.Dict<string> {
   try {
     const lines = decodeText(readFileSync(path))
-      .split('\n')
+      .split(/\r\n?|\n/)
       .map((line) => line.trim());
     const entries = lines.flatMap((line, index) => (/^[^#]/.test(line) ? [parseLine(line, index + 1)] : []));
     return Object.fromEntries(

@@ -59,6 +59,7 @@ test('a file as people save it gives the same settings as a clean one', (t) => {
   for (const content of [
     'SYRINX_PORT=1\n \n\t\nSYRINX_CURRENCY=€',
     '  # Ours\n\tSYRINX_PORT=1\t\n  # SYRINX_PORT=2\nexport SYRINX_CURRENCY="€" # Euros\n# SYRINX_PORT=3',
+    '# Ours\rSYRINX_PORT=1\rSYRINX_CURRENCY=€\r',
     'SYRINX_DATA_DIR=\nSYRINX_PORT = 1\nSYRINX_CURRENCY=€\n',
     Buffer.from('\ufeffSYRINX_PORT=1\r\nSYRINX_CURRENCY=€\r\n', 'utf16le'),
   ]) {
