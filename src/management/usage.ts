@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { madeBy, nameOf } from '../accounts/ownership.js';
@@ -84,6 +85,8 @@ async function report(
         cost: formatMoney(cost),
       }));
       last = batch[BATCH - 1];
+      // Waiting for SQLite's thread is no pause: Node takes all of its prompt replies in one turn.
+      await nextTurn();
     }
   }
   return { from, to, currency: settings.currency, batches: batches() };
