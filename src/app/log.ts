@@ -21,6 +21,10 @@ const FORMAT: LoggerOptions = {
 /** JSON lines on stdout. A log that cannot be written neither holds up requests nor ends the service. */
 export function openLog(level: Settings['logLevel']): Logger {
   const destination = pino.destination({ sync: false, maxLength: MAX_WAITING_BYTES }).on('error', () => undefined);
+  // At exit, pino would try a full disk for ever. Lines wait then only if they cannot be written, or after a crash.
+  process.prependListener('exit', () => {
+    destination.destroy();
+  });
   return pino({ ...FORMAT, level }, destination);
 }
 

@@ -39,5 +39,8 @@ async function run(): Promise<void> {
 export async function serveUntilSignalled(): Promise<void> {
   if (process.stderr.isTTY) return run();
   process.on('uncaughtException', crash);
-  await run().catch(crash);
+  await run().catch((error: unknown) => {
+    logFatal(error);
+    process.exitCode = 1;
+  });
 }

@@ -1,4 +1,6 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { openSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
@@ -6,7 +8,8 @@ import test from 'ava';
 import Sqlite from 'better-sqlite3';
 import { assertRefusal, Client } from '../support/accounts.js';
 import { heldBy, scrape } from '../support/metrics.js';
-import { Service, until } from '../support/service.js';
+import { freePorts } from '../support/servers.js';
+import { BIN, Service, temporaryFolder, until } from '../support/service.js';
 import { audioIn, generation, Peer } from '../support/sockets.js';
 
 const SABOTAGED = { nodeArguments: ['--import', import.meta.resolve('../support/sabotage.js')] };
@@ -180,4 +183,19 @@ test.serial("Node's warnings and a crash are JSON too, without what the error ca
   t.like(JSON.parse(doomed.stderr), { level: 'fatal', msg: 'Out of the blue.' });
   t.regex(doomed.stderr, /sabotage\.js/);
   t.notRegex(doomed.stderr, /private/);
+});
+
+test.serial('a log on a full disk stops neither requests nor the shutdown', async (t) => {
+  const [port] = await freePorts(1);
+  const env = { ...process.env, SYRINX_PORT: port, SYRINX_DATA_DIR: temporaryFolder() };
+  const mute = spawn(process.execPath, [BIN, 'serve'], {
+    env,
+    stdio: ['ignore', openSync('/dev/full', 'w'), 'inherit'],
+  });
+  t.teardown(() => mute.kill('SIGKILL'));
+  const statusOf = async () => (await fetch(`http://127.0.0.1:${port}/v1/models`)).status;
+  await until(() => statusOf().catch(() => false));
+  t.deepEqual([await statusOf(), await statusOf()], [401, 401]);
+  mute.kill();
+  t.deepEqual(await once(mute, 'close'), [0, null]);
 });
