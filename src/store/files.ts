@@ -4,9 +4,11 @@ import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { newId } from '../ids.js';
 import { MINUTE_MS, timestamp } from '../time.js';
+import { Bucket } from './bucket.js';
+import { Disk } from './disk.js';
 import { reasonOf } from './errors.js';
 import type { Location, Store } from './store.js';
-import { type ByteRange, type Volume, volumeOf } from './volume.js';
+import type { ByteRange, Volume } from './volume.js';
 
 /** Each is named after the table whose rows its files go with. */
 export const FOLDERS = ['history', 'voices'] as const;
@@ -17,6 +19,19 @@ const GRACE_MS = 10 * MINUTE_MS;
 /** The `kept_until` of a file that can no longer get a row. */
 const DISCARDED = '';
 const BATCH = 200;
+
+const volumes = new WeakMap<Store, Volume>();
+
+export async function volumeOf(store: Store, { dataDirectory, cluster }: Location): Promise<Volume> {
+  if (!cluster) return new Disk(dataDirectory);
+  let volume = volumes.get(store);
+  if (!volume) {
+    const { id } = await store.selectFrom('installation').select('id').executeTakeFirstOrThrow();
+    volume = new Bucket(cluster.bucket, id);
+    volumes.set(store, volume);
+  }
+  return volume;
+}
 
 async function removeDiscarded(store: Store, volume: Volume, among?: string[]): Promise<number> {
   const discarded = store.selectFrom('loose_files').select('name').where('kept_until', '=', DISCARDED);

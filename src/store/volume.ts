@@ -1,7 +1,4 @@
 import type { Readable } from 'node:stream';
-import { Bucket } from './bucket.js';
-import { Disk } from './disk.js';
-import type { Location, Store } from './store.js';
 
 /** `end` is the last byte, as in HTTP. */
 export interface ByteRange {
@@ -17,17 +14,4 @@ export interface Volume {
   read(name: string, range?: ByteRange): Promise<Readable>;
   remove(name: string): Promise<void>;
   freeBytes(): Promise<number>;
-}
-
-const volumes = new WeakMap<Store, Volume>();
-
-export async function volumeOf(store: Store, { dataDirectory, cluster }: Location): Promise<Volume> {
-  if (!cluster) return new Disk(dataDirectory);
-  let volume = volumes.get(store);
-  if (!volume) {
-    const { id } = await store.selectFrom('installation').select('id').executeTakeFirstOrThrow();
-    volume = new Bucket(cluster.bucket, id);
-    volumes.set(store, volume);
-  }
-  return volume;
 }
