@@ -1,5 +1,4 @@
 import { isIPv6 } from 'node:net';
-import { z } from 'zod';
 import { emailSchema } from '../management/fields.js';
 import { createInvite, newInviteSchema } from '../management/invites.js';
 import type { Manager } from '../management/manager.js';
@@ -16,7 +15,7 @@ function siteOf({ settings: { publicUrl, host, port, tls } }: Manager): string {
 
 function parseEmail(text: string): string {
   const { data, error } = emailSchema.safeParse(text);
-  if (error) throw new Error(z.prettifyError(error));
+  if (error) throw new Error(error.issues[0]?.message);
   return data;
 }
 
