@@ -2,7 +2,7 @@ import { bytesLoaded, LAN_HOST, launchChromium, Visitor } from '../test/dashboar
 import { each, median, timeMs } from './calls.js';
 import { newOldOrganisation } from './dashboard-routes.js';
 
-const RUNS = Array(5).fill();
+const RUNS = Array(3).fill();
 
 /** The dashboard in Chromium, for an organisation with a long past. */
 export async function* dashboard({ service }) {
@@ -17,10 +17,10 @@ export async function* dashboard({ service }) {
   try {
     // Chromium asks for Brotli only where it trusts the connection.
     const origins = { brotli_kb: service.url, gzip_kb: service.url.replace('127.0.0.1', LAN_HOST) };
-    for (const title of ['Speak', 'Voices', 'Usage']) {
+    for (const [path, title] of Object.entries({ '/': 'Speak', '/keys': 'API keys' })) {
       const sizes = await each(Object.entries(origins), async ([figure, origin]) => {
         const visitor = await signedInAt(origin);
-        const bytes = await bytesLoaded(visitor, `/${title.toLowerCase()}`, title);
+        const bytes = await bytesLoaded(visitor, path, title);
         await visitor.page.close();
         return [figure, bytes / 1000];
       });

@@ -181,7 +181,12 @@ step('the keyboard alone reaches a page, opens a dialog and comes back from it',
   await tabTo('Done');
   await keyboard.press('Enter');
   await focused.and(olive.find('button', 'Create key')).waitFor();
-  await olive.row('Typed').waitFor();
+
+  await olive.find('button', 'Actions for Typed').press('Enter');
+  await olive.find('menuitem', 'Edit').press('Enter');
+  await focused.and(olive.field('Name')).waitFor();
+  await keyboard.press('Escape');
+  await focused.and(olive.find('button', 'Actions for Typed')).waitFor();
 });
 
 step('maintenance reaches the Speak page in its own words', async (t) => {

@@ -6,18 +6,21 @@ import classes from './dialogs.module.css';
 import { Form } from './form.js';
 
 /** Open for as long as it is rendered, so that its form starts afresh each time. */
-export function Dialog(props: Omit<ModalProps, 'opened'>) {
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  useEffect(() => () => opener?.focus(), [opener]);
-  return <Modal opened {...props} />;
+export const Dialog = (props: Omit<ModalProps, 'opened'>) => <Modal opened {...props} />;
+
+/** A menu's item is gone by the time that its dialog closes, so the menu's button stands in for it. */
+function focusedControl(): HTMLElement | null {
+  const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement | null);
 }
 
 /** Which of a page's dialogs is open. `open` takes a function that is given the way to close it. */
 export function useDialog() {
-  const [dialog, setDialog] = useState<ReactNode>();
-  const close = () => setDialog(undefined);
-  const open = (render: (close: () => void) => ReactNode) => setDialog(render(close));
-  return [dialog, open] as const;
+  const [shown, setShown] = useState<{ dialog: ReactNode; opener: HTMLElement | null }>();
+  useEffect(() => () => shown?.opener?.focus(), [shown]);
+  const open = (render: (close: () => void) => ReactNode) =>
+    setShown({ dialog: render(() => setShown(undefined)), opener: focusedControl() });
+  return [shown?.dialog, open] as const;
 }
 
 interface FormProps<Result> {

@@ -1,4 +1,4 @@
-import { ActionIcon, type ActionIconProps, Tooltip } from '@mantine/core';
+import { ActionIcon, type ActionIconProps } from '@mantine/core';
 import type { LucideIcon } from 'lucide-react';
 
 interface Props extends ActionIconProps {
@@ -10,14 +10,15 @@ interface Props extends ActionIconProps {
 }
 
 export function IconButton({ icon: Icon, label, download, ...rest }: Props) {
-  const props = { variant: 'subtle', color: 'gray', size: 32, 'aria-label': label, children: <Icon />, ...rest };
-  return (
-    <Tooltip label={label} openDelay={500}>
-      {download ? (
-        <ActionIcon component="a" href={download.href} download={download.name} {...props} />
-      ) : (
-        <ActionIcon {...props} />
-      )}
-    </Tooltip>
-  );
+  const props = {
+    variant: 'subtle',
+    color: 'gray',
+    size: 32,
+    title: label,
+    'aria-label': label,
+    children: <Icon />,
+    ...rest,
+  };
+  if (!download) return <ActionIcon {...props} />;
+  return <ActionIcon component="a" href={download.href} download={download.name} {...props} />;
 }

@@ -31,7 +31,7 @@ const SCREENS: Record<Link['kind'], Screen> = {
   },
   invite: {
     title: 'You are invited',
-    describe: ({ organisation_name, email }) => `Join ${organisation_name ?? 'Syrinx'} as ${email ?? 'a member'}.`,
+    describe: ({ organisation_name, email }) => `Join ${organisation_name} as ${email ?? 'a member'}.`,
     form: { route: 'join', fields: ['name', 'newPassword'], action: 'Join' },
     remedy: 'Ask the person who invited you for another.',
   },

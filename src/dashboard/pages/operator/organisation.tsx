@@ -1,23 +1,25 @@
 import { Button, Stack, Tabs } from '@mantine/core';
 import { Wallet } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { organisationPath } from '../../api/client.js';
 import { useApi } from '../../api/queries.js';
 import type { Balance, Organisation } from '../../api/types.js';
 import { useDialog } from '../../components/dialogs.js';
 import { Page } from '../../components/page.js';
-import { Loaded } from '../../components/states.js';
+import { Loaded, Loading } from '../../components/states.js';
 import { capitalise } from '../../format.js';
-import { AuditPanel } from '../audit/audit-panel.js';
-import { KeysPanel } from '../keys/keys-panel.js';
-import { InvitesPanel } from '../members/invites-panel.js';
-import { MembersPanel } from '../members/members-panel.js';
-import { SettingsPanel } from '../settings/settings-panel.js';
 import { Funds } from '../usage/funds.js';
 import { Ledger } from '../usage/ledger.js';
-import { Report } from '../usage/report.js';
 import { TopUpDialog } from './top-up-dialog.js';
+
+// Together they would take a first visit to this page over its budget.
+const AuditPanel = lazy(async () => ({ default: (await import('../audit/audit-panel.js')).AuditPanel }));
+const KeysPanel = lazy(async () => ({ default: (await import('../keys/keys-panel.js')).KeysPanel }));
+const InvitesPanel = lazy(async () => ({ default: (await import('../members/invites-panel.js')).InvitesPanel }));
+const MembersPanel = lazy(async () => ({ default: (await import('../members/members-panel.js')).MembersPanel }));
+const SettingsPanel = lazy(async () => ({ default: (await import('../settings/settings-panel.js')).SettingsPanel }));
+const Report = lazy(async () => ({ default: (await import('../usage/report.js')).Report }));
 
 function FundsOf({ id }: { id: string }) {
   const balance = useApi<Balance>(`${organisationPath(id)}/balance`);
@@ -77,7 +79,9 @@ export default function OrganisationPage() {
             </Tabs.List>
             {Object.entries(TABS).map(([name, draw]) => (
               <Tabs.Panel key={name} value={name} pt="lg">
-                <Stack gap="lg">{draw(loaded)}</Stack>
+                <Suspense fallback={<Loading />}>
+                  <Stack gap="lg">{draw(loaded)}</Stack>
+                </Suspense>
               </Tabs.Panel>
             ))}
           </Tabs>

@@ -1,4 +1,4 @@
-import { ColorSwatch, Group, Text, Tooltip } from '@mantine/core';
+import { ColorSwatch, Group, Text } from '@mantine/core';
 import type { Usage } from '../../api/types.js';
 import { seriesColour } from '../../components/series.js';
 import { formatDay } from '../../format.js';
@@ -25,14 +25,12 @@ export function DailyChart({ usage, measure }: { usage: Usage; measure: Measure 
         </div>
         <div className={classes.plot} role="group" aria-label="Usage by day">
           {days.map((day) => (
-            <Tooltip key={day} label={describe(day)} events={{ hover: true, focus: false, touch: true }}>
-              <div className={classes.day} role="img" aria-label={describe(day)}>
-                {models.map((model, index) => {
-                  const height = `${(100 * (parts.get(day + model) ?? 0)) / (highest || 1)}%`;
-                  return <div key={model} style={{ height, background: seriesColour(index) }} />;
-                })}
-              </div>
-            </Tooltip>
+            <div key={day} className={classes.day} role="img" aria-label={describe(day)}>
+              {models.map((model, index) => {
+                const height = `${(100 * (parts.get(day + model) ?? 0)) / (highest || 1)}%`;
+                return <div key={model} style={{ height, background: seriesColour(index) }} />;
+              })}
+            </div>
           ))}
         </div>
         <div className={classes.days} aria-hidden>
