@@ -30,7 +30,7 @@ const linters = () => [
       'clang-format',
       '--dry-run',
       '-Werror',
-      ...filesUnder('native').filter((file) => /\.(cpp|h)$/.test(file)),
+      ...filesUnder('native').filter((file) => /\.(cpp|h|cu|cuh)$/.test(file)),
     ],
   },
 ];

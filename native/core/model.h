@@ -26,7 +26,8 @@ class Model {
 struct BatchPlace {
   int stage = 0;
   double share = 1;
-  // The step costs far less in company, so background work puts it off until its other tasks have caught up.
+  // The step costs far less in company, so it is put off until other tasks have caught up. On a processor, only
+  // background work does that.
   bool gathers = false;
 };
 
@@ -35,7 +36,8 @@ class Task {
  public:
   virtual ~Task() = default;
 
-  // Advances every task of the batch, of which this is the first.
+  // Advances every task of the batch, of which this is the first. If several run out of memory together, each must be
+  // left able to go on.
   virtual void step(std::span<Task* const> batch) = 0;
   virtual bool finished() const = 0;
   // Empty when the next step must be taken alone.

@@ -11,6 +11,10 @@ Tensor Ops::convolveFused(const Tensor& x, const Filter& filter, const Fusion& f
   return fusion.gain == 1 ? y : pointwise(y, {.scale = filled(1, y.channels(), fusion.gain)});
 }
 
+void Ops::copyEach(std::span<const Tensor> from, std::span<const Tensor> to) {
+  for (size_t at = 0; at < from.size(); ++at) copy(from[at], to[at]);
+}
+
 Tensor Ops::filled(int rows, int channels, float value) {
   return upload(std::vector<float>(static_cast<size_t>(rows) * channels, value), channels);
 }
@@ -20,11 +24,12 @@ Tensor Ops::joinChannels(const std::vector<Tensor>& parts) {
   int channels = 0;
   for (const Tensor& part : parts) channels += part.channels();
   const Tensor joined = allocate(parts[0].rows(), channels);
-  int next = 0;
-  for (const Tensor& part : parts) {
-    copy(part, joined.sliceChannels({next, next + part.channels()}));
+  std::vector<Tensor> places;
+  for (int next = 0; const Tensor& part : parts) {
+    places.push_back(joined.sliceChannels({next, next + part.channels()}));
     next += part.channels();
   }
+  copyEach(parts, places);
   return joined.withSequencesOf(parts[0]);
 }
 
@@ -35,7 +40,9 @@ Tensor Ops::joinSequences(const std::vector<Tensor>& parts) {
   int rows = 0;
   for (const Tensor& part : parts) rows += lengths.emplace_back(part.rows());
   const Tensor joined = allocate(rows, parts[0].channels()).withSequences(lengths);
-  for (int index = 0; const Tensor& part : parts) copy(part, joined.sliceRows(joined.sequence(index++)));
+  std::vector<Tensor> places;
+  for (int index = 0; index < std::ssize(parts); ++index) places.push_back(joined.sliceRows(joined.sequence(index)));
+  copyEach(parts, places);
   return joined;
 }
 

@@ -1,30 +1,16 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/filter.h"
+#include "core/functions.h"
 #include "core/tensor.h"
 #include "core/weight_cache.h"
 
 namespace syrinx {
-
-enum class Activation {
-  kNone,
-  kLeakyRelu,  // Its constant is the slope below zero, so 0 makes it ReLU.
-  kSilu,
-  kGelu,     // The tanh form.
-  kErfGelu,  // The exact one.
-  kSigmoid,
-  kTanh,
-  kSnake,  // x + sin²(αx) / α
-  kExp,
-  kLog,          // log(x + constant)
-  kInverseRoot,  // 1 / √(x + constant)
-  kSin,
-  kCos,
-};
 
 // activation(x · scale + shift). The tensors have one row, and each may be absent.
 struct Pointwise {
@@ -35,17 +21,6 @@ struct Pointwise {
   Tensor alpha = {};  // Snake's α, and in a second row 1/α.
 
   bool isIdentity() const { return activation == Activation::kNone && !scale && !shift; }
-};
-
-enum class Combination {
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kLarger,
-  kGate,       // a · sigmoid(b)
-  kPower,      // |a + ib|²
-  kMagnitude,  // |a + ib|
-  kAngle,      // arg(a + ib), which is π on the negative real axis
 };
 
 struct LayerNorm {
@@ -131,9 +106,6 @@ struct Choice {
   float probability = 0;
 };
 
-// The rows of Ops::summarize.
-enum Statistic { kMean, kVariance, kLowest, kHighest, kStatisticCount };
-
 struct DeviceDescription {
   std::string instructionSet;
   std::string arithmetic;
@@ -141,6 +113,17 @@ struct DeviceDescription {
   std::string layout;
   // Beyond this many rows, reading the weights is no longer what a product waits for.
   int batchRows = 192;
+  // How many times more a step should take on than suits a processor's cache: longer windows, and more searches.
+  int breadth = 1;
+  // For a device with memory of its own: its name, what the ops hold of that memory now, and the most that they may.
+  std::string name = {};
+  size_t heldBytes = 0;
+  size_t limitBytes = 0;
+};
+
+// The op that throws this has changed nothing, and may succeed when there is less other work.
+struct OutOfMemory : std::runtime_error {
+  using runtime_error::runtime_error;
 };
 
 // All that a model may ask of a device. Ops are safe to call from several threads, never write to their inputs unless
@@ -150,6 +133,11 @@ class Ops {
   virtual ~Ops() = default;
 
   virtual DeviceDescription describe() const = 0;
+
+  // Within `work` a device may queue the ops that this thread calls. Other threads may use their results afterwards.
+  virtual void runStep(const std::function<void()>& work) { work(); }
+  // Gives back the memory that is kept for later work.
+  virtual void trim() {}
 
   // Uninitialised.
   virtual Tensor allocate(int rows, int channels) = 0;
@@ -170,8 +158,8 @@ class Ops {
                               const NearbyPositions& nearby) = 0;
 
   virtual Memory reserve(const MemoryShape& shape, Arithmetic arithmetic) = 0;
-  // Adds rows to a memory.
-  virtual void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) = 0;
+  // Adds each sequence to its own memory.
+  virtual void remember(std::span<AttentionMemory* const> memories, const Tensor& keys, const Tensor& values) = 0;
   // Scaled dot-product attention from each sequence of queries to its own memory. The memories have one shape.
   virtual Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories,
                           const Recall& how) = 0;
@@ -192,9 +180,12 @@ class Ops {
   virtual Tensor combine(const Tensor& a, Combination how, const Tensor& b) = 0;
   virtual std::vector<Choice> choose(const Tensor& logits) = 0;
 
-  // A composition of the primitives above, unless a back end has a faster way.
+  // Compositions of the primitives above, unless a back end has a faster way.
   virtual Tensor convolveFused(const Tensor& x, const Filter& filter, const Fusion& fusion);
+  virtual void copyEach(std::span<const Tensor> from, std::span<const Tensor> to);
 
+  // Uninitialised, with the shape and the sequences of `x`.
+  Tensor like(const Tensor& x) { return allocate(x.rows(), x.channels()).withSequencesOf(x); }
   Tensor filled(int rows, int channels, float value);
   Tensor joinChannels(const std::vector<Tensor>& parts);
   // A batch, with each part as one sequence.

@@ -23,6 +23,8 @@ Tensor allocateSequences(Ops& ops, const Tensor& x, int channels, const OutputRo
 
 }  // namespace
 
+void checkSize(int rows, int channels) { require(rows >= 0 && channels > 0, "a tensor needs channels"); }
+
 void checkAlike(const Tensor& a, const Tensor& b) {
   require(a && hasShape(b, a.rows(), a.channels()), "tensors must have the same shape");
 }
@@ -78,10 +80,26 @@ void checkMemory(const MemoryShape& shape) {
   checkHeads(shape.channels, shape.heads);
 }
 
-void checkRemembered(const AttentionMemory& memory, const Tensor& keys, const Tensor& values) {
+void checkRemembered(std::span<AttentionMemory* const> memories, const Tensor& keys, const Tensor& values) {
   checkAlike(keys, values);
-  require(keys.channels() == memory.shape.channels && memory.length + keys.rows() <= memory.shape.capacity,
-          "keys and values must fit their memory");
+  require(std::ssize(memories) == keys.sequenceCount(), "each sequence of keys needs a memory");
+  for (int index = 0; const AttentionMemory* memory : memories) {
+    const int rows = keys.sequence(index++).size();
+    require(keys.channels() == memory->shape.channels && memory->length + rows <= memory->shape.capacity,
+            "keys and values must fit their memory");
+  }
+}
+
+void checkLogits(const Tensor& logits) { require(logits.channels() > 0, "there must be something to choose"); }
+
+Tensor uploadOutput(Ops& ops, std::span<const float> values, int channels) {
+  require(channels > 0 && values.size() % channels == 0, "values must fill whole rows");
+  return ops.allocate(static_cast<int>(values.size() / channels), channels);
+}
+
+Tensor gatherOutput(Ops& ops, const Tensor& table, std::span<const int> rows) {
+  for (const int row : rows) require(0 <= row && row < table.rows(), "an index must lie within its table");
+  return ops.allocate(static_cast<int>(rows.size()), table.channels());
 }
 
 Tensor convolutionOutput(Ops& ops, const Tensor& x, const FilterShape& shape, const Fusion& fusion) {
@@ -118,6 +136,29 @@ Recalled recallOutput(Ops& ops, const Tensor& queries, std::span<const Attention
   const int watched = static_cast<int>(how.watchedHeads.size());
   return {ops.allocate(queries.rows(), shape.channels).withSequencesOf(queries),
           watched > 0 ? ops.allocate(queries.rows(), watched * shape.capacity).withSequencesOf(queries) : Tensor()};
+}
+
+Tensor cellOutput(Ops& ops, const Tensor& gates, const Tensor& cell) {
+  require(gates.rows() == cell.rows() && gates.channels() == 4 * cell.channels(), "a cell has four gates");
+  return ops.like(cell);
+}
+
+Tensor recurOutput(Ops& ops, const Tensor& gates, const Tensor& recurrent) {
+  const int units = recurrent.rows() / 2;
+  require(recurrent.channels() == 4 * units && gates.channels() == 8 * units, "a cell has four gates");
+  return ops.allocate(gates.rows(), 2 * units).withSequencesOf(gates);
+}
+
+Tensor recurGatedOutput(Ops& ops, const Tensor& gates, const Tensor& recurrent, const Tensor& bias) {
+  const int units = recurrent.rows();
+  require(recurrent.channels() == 3 * units && gates.channels() == 3 * units, "a gated unit has three gates");
+  checkAlike(recurrent.sliceRow(0), bias);
+  return ops.allocate(gates.rows(), units).withSequencesOf(gates);
+}
+
+Tensor summaryOutput(Ops& ops, const Tensor& x) {
+  require(x.sequenceCount() == 1 && x.rows() > 0, "statistics are those of one sequence");
+  return ops.allocate(kStatisticCount, x.channels());
 }
 
 }  // namespace syrinx

@@ -34,6 +34,7 @@ class Tensor {
   std::ptrdiff_t stride() const { return stride_; }
   // A device address: only a back end may follow it.
   float* row(int index) const { return data_ + index * stride_; }
+  const std::shared_ptr<void>& storage() const { return storage_; }
 
   // Views. Those that change the rows are one sequence.
   Tensor sliceRows(Span span) const;

@@ -40,7 +40,8 @@ void addTensor(TensorIndex& index, const std::string& name, const StoredTensor& 
   index.emplace(name, stored);
 }
 
-WeightFile::WeightFile(const std::filesystem::path& path) : file_(path), index_(indexOf(file_)) {
+WeightFile::WeightFile(const std::filesystem::path& path, StandIn standIn)
+    : file_(path), index_(indexOf(file_)), standIn_(std::move(standIn)) {
   for (const auto& [name, stored] : index_) {
     if (stored.offset > file_.size() || stored.bytes > file_.size() - stored.offset) {
       throw BadFile(path, "the file is cut short, at tensor " + name);
@@ -70,6 +71,7 @@ std::vector<float> WeightFile::read(const std::string& name, const Shape& shape)
 
 std::vector<float> WeightFile::readRows(const std::string& name, const Shape& shape, int64_t first,
                                         int64_t count) const {
+  if (standIn_ && !has(name)) return standIn_(name, shape, first, count);
   const StoredTensor& stored = find(name);
   if (squeezed(stored.shape) != squeezed(shape)) {
     throw BadFile(file_.path(), name + " has the shape " + describe(stored.shape) + ", not " + describe(shape));

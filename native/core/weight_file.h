@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -51,7 +52,11 @@ std::vector<OnnxNode> readOnnxNodes(const File& file);
 // Published weights, in the format that the file's extension names.
 class WeightFile {
  public:
-  explicit WeightFile(const std::filesystem::path& path);
+  // Makes some rows of a tensor that the file lacks, for tests and benchmarks that have no published weights.
+  using StandIn =
+      std::function<std::vector<float>(const std::string& name, const Shape&, int64_t first, int64_t count)>;
+
+  explicit WeightFile(const std::filesystem::path& path, StandIn standIn = nullptr);
 
   const File& file() const { return file_; }
   bool has(const std::string& name) const { return index_.contains(name); }
@@ -68,6 +73,7 @@ class WeightFile {
 
   File file_;
   TensorIndex index_;
+  StandIn standIn_;
 };
 
 // Throws BadFile if any of a file's values is infinite or not a number.

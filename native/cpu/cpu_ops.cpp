@@ -1,6 +1,5 @@
 #include "cpu/cpu_ops.h"
 
-#include "core/require.h"
 #include "core/shapes.h"
 #include "cpu/attention.h"
 #include "cpu/convolution.h"
@@ -33,13 +32,12 @@ class CpuOps final : public Ops {
   }
 
   Tensor allocate(int rows, int channels) override {
-    require(rows >= 0 && channels > 0, "a tensor needs channels");
+    checkSize(rows, channels);
     return {allocateWorking(sizeof(float) * rows * channels), rows, channels};
   }
 
   Tensor upload(std::span<const float> values, int channels) override {
-    require(channels > 0 && values.size() % channels == 0, "values must fill whole rows");
-    const Tensor y = allocate(static_cast<int>(values.size() / channels), channels);
+    const Tensor y = uploadOutput(*this, values, channels);
     std::ranges::copy(values, y.row(0));
     return y;
   }
@@ -57,11 +55,8 @@ class CpuOps final : public Ops {
   }
 
   Tensor gather(const Tensor& table, std::span<const int> rows) override {
-    const Tensor y = allocate(static_cast<int>(rows.size()), table.channels());
-    for (int next = 0; const int row : rows) {
-      require(0 <= row && row < table.rows(), "an index must lie within its table");
-      std::copy_n(table.row(row), table.channels(), y.row(next++));
-    }
+    const Tensor y = gatherOutput(*this, table, rows);
+    for (int next = 0; const int row : rows) std::copy_n(table.row(row), table.channels(), y.row(next++));
     return y;
   }
 
@@ -121,9 +116,12 @@ class CpuOps final : public Ops {
     return cpu::reserve(shape, attendsInHalf(arithmetic));
   }
 
-  void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) override {
-    checkRemembered(memory, keys, values);
-    cpu::remember(pool_, memory, keys, values);
+  void remember(std::span<AttentionMemory* const> memories, const Tensor& keys, const Tensor& values) override {
+    checkRemembered(memories, keys, values);
+    for (int index = 0; AttentionMemory * memory : memories) {
+      const Span rows = keys.sequence(index++);
+      cpu::remember(pool_, *memory, keys.sliceRows(rows), values.sliceRows(rows));
+    }
   }
 
   Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories, const Recall& how) override {
@@ -133,16 +131,14 @@ class CpuOps final : public Ops {
   }
 
   Tensor lstmCell(const Tensor& gates, const Tensor& cell) override {
-    require(gates.rows() == cell.rows() && gates.channels() == 4 * cell.channels(), "a cell has four gates");
-    const Tensor y = like(cell);
+    const Tensor y = cellOutput(*this, gates, cell);
     for (int row = 0; row < y.rows(); ++row) kernels_.lstmCell(gates.row(row), y.channels(), cell.row(row), y.row(row));
     return y;
   }
 
   Tensor recur(const Tensor& gates, const Tensor& recurrent) override {
     const int units = recurrent.rows() / 2;
-    require(recurrent.channels() == 4 * units && gates.channels() == 8 * units, "a cell has four gates");
-    const Tensor y = allocate(gates.rows(), 2 * units).withSequencesOf(gates);
+    const Tensor y = recurOutput(*this, gates, recurrent);
     pool_.parallelFor(2 * gates.sequenceCount(), [&](int index) {
       const Span rows = gates.sequence(index / 2);
       const int backward = index % 2;
@@ -163,9 +159,7 @@ class CpuOps final : public Ops {
 
   Tensor recurGated(const Tensor& gates, const Tensor& recurrent, const Tensor& bias) override {
     const int units = recurrent.rows();
-    require(recurrent.channels() == 3 * units && gates.channels() == 3 * units, "a gated unit has three gates");
-    checkAlike(recurrent.sliceRow(0), bias);
-    const Tensor y = allocate(gates.rows(), units).withSequencesOf(gates);
+    const Tensor y = recurGatedOutput(*this, gates, recurrent, bias);
     pool_.parallelFor(gates.sequenceCount(), [&](int index) {
       float* const sums = threadScratch(4 * units);
       const float* state = std::fill_n(sums + 3 * units, units, 0.f) - units;
@@ -186,8 +180,7 @@ class CpuOps final : public Ops {
 
   Tensor summarize(const Tensor& x) override {
     constexpr int kWidth = 64;
-    require(x.sequenceCount() == 1 && x.rows() > 0, "statistics are those of one sequence");
-    const Tensor y = allocate(kStatisticCount, x.channels());
+    const Tensor y = summaryOutput(*this, x);
     pool_.parallelFor(divideUp(x.channels(), kWidth), [&](int index) {
       const Span channels = Span{0, kWidth}.shifted(index * kWidth).within({0, x.channels()});
       kernels_.summarize(Block::of(x, {0, x.rows()}, channels), Block::of(y, {0, y.rows()}, channels));
@@ -210,15 +203,13 @@ class CpuOps final : public Ops {
   }
 
   std::vector<Choice> choose(const Tensor& logits) override {
-    require(logits.channels() > 0, "there must be something to choose");
+    checkLogits(logits);
     std::vector<Choice> choices(logits.rows());
     for (int row = 0; row < logits.rows(); ++row) choices[row] = kernels_.choose(logits.row(row), logits.channels());
     return choices;
   }
 
  private:
-  Tensor like(const Tensor& x) { return allocate(x.rows(), x.channels()).withSequencesOf(x); }
-
   template <typename Body>
   void byRows(const Tensor& x, const Body& body) {
     forEachRows(pool_, x.rows(), x.channels(), body);

@@ -8,12 +8,14 @@
 namespace syrinx {
 
 Loader::Loader(Ops& ops, const LoadSettings& settings, const std::filesystem::path& weights, int revision)
-    : ops_(ops), settings_(settings), weights_(settings.directory / weights) {
+    : ops_(ops),
+      settings_(settings),
+      weights_(std::make_shared<WeightFile>(settings.directory / weights, settings.standIn)) {
   const DeviceDescription device = ops.describe();
   std::string folder = device.instructionSet + (settings.exact ? " fp32" : "");
   std::ranges::replace(folder, ' ', '-');
   if (!settings.cacheDirectory.empty()) cacheDirectory_ = settings.cacheDirectory / folder;
-  version_ = weights_.file().version() + ", " + device.layout + ", revision " + std::to_string(revision);
+  version_ = weights_->file().version() + ", " + device.layout + ", revision " + std::to_string(revision);
 }
 
 Tensor Loader::tensor(const std::string& name, int rows, int channels) const {

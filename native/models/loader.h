@@ -19,6 +19,7 @@ struct LoadSettings {
   std::string file = {};
   // Called with 0 to 1, and only when weights have to be converted.
   std::function<void(double)> onProgress = nullptr;
+  WeightFile::StandIn standIn = nullptr;
 };
 
 // Brings a model's published weights onto a device, converting each at most once for each kind of processor.
@@ -28,12 +29,14 @@ class Loader {
   Loader(Ops& ops, const LoadSettings& settings, const std::filesystem::path& weights, int revision);
 
   Ops& ops() const { return ops_; }
-  const WeightFile& weights() const { return weights_; }
+  const WeightFile& weights() const { return *weights_; }
+  // For a model that goes on reading them.
+  std::shared_ptr<const WeightFile> shareWeights() const { return weights_; }
   bool exact() const { return settings_.exact; }
   // What a layer that tolerates this may use.
   Arithmetic allowing(Arithmetic tolerated) const { return exact() ? Arithmetic::kFp32 : tolerated; }
 
-  std::vector<float> read(const std::string& name, const Shape& shape) const { return weights_.read(name, shape); }
+  std::vector<float> read(const std::string& name, const Shape& shape) const { return weights_->read(name, shape); }
   Tensor tensor(const std::string& name, int rows, int channels) const;
   // From `name`.weight and `name`.bias.
   LayerNorm layerNorm(const std::string& name, int channels, float epsilon = 1e-5f) const;
@@ -54,7 +57,7 @@ class Loader {
 
   Ops& ops_;
   const LoadSettings& settings_;
-  const WeightFile weights_;
+  const std::shared_ptr<const WeightFile> weights_;
   std::filesystem::path cacheDirectory_;
   std::string version_;
   bool converting_ = false;

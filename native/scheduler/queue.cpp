@@ -8,6 +8,8 @@ namespace {
 
 // About as many cores as one step can use well. Less urgent work starts only on what is left over.
 constexpr int kCoresPerStep = 8;
+constexpr int kCoresPerBroadStep = 2;
+constexpr double kRegrowth = 1.002;  // A batch that was halved is whole again after 350 steps.
 // A rank that has waited this long gets one step, whatever else there is.
 constexpr std::chrono::milliseconds kPatience{250};
 
@@ -50,16 +52,16 @@ std::optional<JobQueue::Batch> JobQueue::start(Clock::time_point now) {
   for (const JobId id : waiting[*rank]) served(id) = std::max(served(id), level_[*rank]);
   const auto gatheringShare = [&](JobId id) {
     const std::optional<BatchPlace> place = jobs_.at(id)->request.task->batchPlace();
-    return *rank == kBackground && place && place->gathers ? place->share : 0;
+    return (broad_ || *rank == kBackground) && place && place->gathers ? place->share : 0;
   };
   const bool batchHasRoom =
-      std::transform_reduce(waiting[*rank].begin(), waiting[*rank].end(), 0.0, std::plus(), gatheringShare) < 1;
+      std::transform_reduce(waiting[*rank].begin(), waiting[*rank].end(), 0.0, std::plus(), gatheringShare) < room_;
   // Owners take turns. Among one owner's jobs, streams go by need and the rest by age.
   std::ranges::stable_sort(waiting[*rank], {}, [&](JobId id) {
     return std::tuple(served(id), batchHasRoom && gatheringShare(id) > 0, jobs_.at(id)->runsDry);
   });
   level_[*rank] = served(waiting[*rank][0]);
-  Batch batch{*rank, gather(waiting[*rank])};
+  const Batch batch = gather(*rank, waiting[*rank]);
   for (const JobId id : batch.jobs) jobs_.at(id)->running = true;
   ++running_[*rank];
   waitingSince_[*rank].reset();
@@ -69,6 +71,7 @@ std::optional<JobQueue::Batch> JobQueue::start(Clock::time_point now) {
 void JobQueue::finish(const Batch& batch, Seconds took) {
   const Seconds share = took / (runningSteps() * batch.jobs.size());
   --running_[batch.rank];
+  room_ = std::min(1.0, room_ * kRegrowth);
   for (const JobId id : batch.jobs) {
     Job& job = *jobs_.at(id);
     job.running = false;
@@ -93,26 +96,28 @@ std::optional<Rank> JobQueue::rankToServe(const std::array<std::vector<JobId>, k
 
 // Steps of one rank run side by side, which wastes least. But first audio is better had by one caller after another.
 bool JobQueue::hasRoomFor(Rank rank) const {
+  const int cores = broad_ ? kCoresPerBroadStep : kCoresPerStep;
   int claimed = 0;
   for (int other = 0; other < kRankCount; ++other) {
-    claimed += running_[other] * (other < rank || other == kFirstAudio ? kCoresPerStep : 1);
+    claimed += running_[other] * (other < rank || other == kFirstAudio ? cores : 1);
   }
   return claimed < threads_;
 }
 
 // The first job, and any others of its model and stage that fit into the same step.
-std::vector<JobId> JobQueue::gather(const std::vector<JobId>& inOrder) const {
+JobQueue::Batch JobQueue::gather(Rank rank, const std::vector<JobId>& inOrder) const {
   const JobRequest& first = jobs_.at(inOrder[0])->request;
-  std::vector<JobId> batch{inOrder[0]};
+  Batch batch{rank, {inOrder[0]}};
   const std::optional<BatchPlace> place = first.task->batchPlace();
   if (!place) return batch;
-  double filled = place->share;
+  batch.share = place->share;
   for (const JobId id : std::span(inOrder).subspan(1)) {
     const JobRequest& other = jobs_.at(id)->request;
     const std::optional<BatchPlace> theirs = other.task->batchPlace();
-    if (other.model != first.model || !theirs || theirs->stage != place->stage || filled + theirs->share > 1) continue;
-    filled += theirs->share;
-    batch.push_back(id);
+    if (other.model != first.model || !theirs || theirs->stage != place->stage) continue;
+    if (batch.share + theirs->share > room_) continue;
+    batch.share += theirs->share;
+    batch.jobs.push_back(id);
   }
   return batch;
 }

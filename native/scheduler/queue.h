@@ -16,9 +16,11 @@ class JobQueue {
   struct Batch {
     Rank rank;
     std::vector<JobId> jobs;
+    double share = 1;  // The sum of theirs.
   };
 
-  explicit JobQueue(int threads) : threads_(threads) {}
+  // On a broad device the threads only feed it, and batches are what keeps it busy.
+  explicit JobQueue(int threads, bool broad = false) : threads_(threads), broad_(broad) {}
 
   JobId add(JobRequest request);
   // Null once it has been removed.
@@ -30,6 +32,8 @@ class JobQueue {
   // already under way, or there is nothing to do.
   std::optional<Batch> start(Clock::time_point now);
   void finish(const Batch& batch, Seconds took);
+  // Keeps later batches to half of this one. They grow back slowly.
+  void shrinkBelow(const Batch& batch) { room_ = batch.share / 2; }
 
  private:
   struct Owner {
@@ -39,10 +43,12 @@ class JobQueue {
 
   std::optional<Rank> rankToServe(const std::array<std::vector<JobId>, kRankCount>& waiting, Clock::time_point now);
   bool hasRoomFor(Rank rank) const;
-  std::vector<JobId> gather(const std::vector<JobId>& inOrder) const;
+  Batch gather(Rank rank, const std::vector<JobId>& inOrder) const;
   int runningSteps() const;
 
   const int threads_;
+  const bool broad_;
+  double room_ = 1;  // The share that a batch may fill.
   JobId lastId_ = 0;
   std::map<JobId, std::unique_ptr<Job>> jobs_;  // Oldest first.
   std::unordered_map<std::string, Owner> owners_;

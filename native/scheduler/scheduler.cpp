@@ -73,12 +73,14 @@ void Scheduler::step(const JobQueue::Batch& batch, const std::vector<Job*>& jobs
   const Clock::time_point start = Clock::now();
   std::vector<Seconds> made(jobs.size());
   std::exception_ptr failure;
+  bool tooLarge = false;
   try {
     // A shared step is short, and runs to its end for the sake of the others.
     const CancellationScope scope(jobs.size() == 1 ? &jobs[0]->cancelled : nullptr);
     std::vector<Task*> tasks;
     for (const Job* job : jobs) tasks.push_back(job->request.task.get());
-    tasks[0]->step(tasks);
+    const auto work = [&] { tasks[0]->step(tasks); };
+    device_ ? device_->runStep(work) : work();
     for (size_t at = 0; at < jobs.size(); ++at) {
       std::vector<float> timing = tasks[at]->takeTiming();
       if (!timing.empty()) jobs[at]->request.onTiming(std::move(timing));
@@ -86,6 +88,9 @@ void Scheduler::step(const JobQueue::Batch& batch, const std::vector<Job*>& jobs
       made[at] = Seconds(static_cast<double>(audio.size()) / kSynthesisRate);
       if (!audio.empty()) jobs[at]->request.onAudio(std::move(audio));
     }
+  } catch (const OutOfMemory&) {
+    tooLarge = jobs.size() > 1;
+    if (!tooLarge) failure = std::current_exception();
   } catch (...) {
     failure = std::current_exception();
   }
@@ -94,6 +99,7 @@ void Scheduler::step(const JobQueue::Batch& batch, const std::vector<Job*>& jobs
   std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   queue_.finish(batch, now - start);
+  if (tooLarge) queue_.shrinkBelow(batch);
   for (size_t at = 0; at < jobs.size(); ++at) {
     Job& job = *jobs[at];
     job.readySince = now;

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "core/ops.h"
 #include "core/thread_pool.h"
 #include "scheduler/queue.h"
 
@@ -11,7 +12,9 @@ namespace syrinx {
 // Runs tasks on the pool a step at a time, in the order that JobQueue gives. No call waits for a step.
 class Scheduler {
  public:
-  explicit Scheduler(ThreadPool& pool) : pool_(pool), queue_(pool.size()) {}
+  // `device` is the one that the tasks use, if they use any.
+  explicit Scheduler(ThreadPool& pool, Ops* device = nullptr)
+      : pool_(pool), device_(device), queue_(pool.size(), device && device->describe().breadth > 1) {}
   // Cancels every job, and returns once all have ended.
   ~Scheduler();
 
@@ -42,6 +45,7 @@ class Scheduler {
   static void end(Ending ending);
 
   ThreadPool& pool_;
+  Ops* const device_;
   std::mutex mutex_;
   std::condition_variable stepEnded_;
   JobQueue queue_;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { findCuda } from './cuda.js';
 import { affordableJobs, announce, ask, ROOT, run } from './shell.js';
 import { unlessDone } from './stamps.js';
 
@@ -29,9 +30,11 @@ export function installNpmPackages() {
   });
 }
 
-export function compileNative({ developer, out }) {
+export function compileNative({ developer, out, cuda = findCuda({ developer }) }) {
   announce('Building the engine');
-  runTool('cmake-js/bin/cmake-js', ['configure', '--out', out, `--CDSYRINX_DEVELOPER=${developer ? 'ON' : 'OFF'}`]);
+  const options = Object.entries({ SYRINX_DEVELOPER: developer ? 'ON' : 'OFF', ...cuda.options() });
+  const definitions = options.map(([name, value]) => `--CD${name}=${value}`);
+  runTool('cmake-js/bin/cmake-js', ['configure', '--out', out, ...definitions]);
   runTool('cmake-js/bin/cmake-js', ['build', '--out', out, '--parallel', compilerJobs()]);
 }
 
@@ -53,8 +56,10 @@ function dropBuildOnOldLibraries() {
 export function buildNative({ developer }) {
   dropBuildOnOldLibraries();
   const force = developer && !isDeveloperBuild();
-  unlessDone({ stamp: 'build/.syrinx-stamp', inputs: ['CMakeLists.txt', 'native'], force }, () =>
-    compileNative({ developer, out: 'build' }),
+  const cuda = findCuda({ developer });
+  unlessDone(
+    { stamp: 'build/.syrinx-stamp', inputs: ['CMakeLists.txt', 'native'], facts: cuda.fingerprint, force },
+    () => compileNative({ developer, out: 'build', cuda }),
   );
 }
 

@@ -10,9 +10,9 @@ export function filesUnder(path) {
   return names.flatMap((name) => filesUnder(join(path, name)));
 }
 
-/** Runs `step` unless it has already succeeded on these inputs. The stamp lies among its outputs, and goes with them. */
-export function unlessDone({ stamp, inputs, force = false }, step) {
-  const hash = createHash('sha256').update(process.versions.modules);
+/** Runs `step` unless it has already succeeded on these inputs and facts. The stamp lies among its outputs, and goes with them. */
+export function unlessDone({ stamp, inputs, facts = '', force = false }, step) {
+  const hash = createHash('sha256').update(process.versions.modules).update(facts);
   for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(join(ROOT, file)));
   const fingerprint = hash.digest('hex');
   const path = join(ROOT, stamp);

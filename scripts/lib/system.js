@@ -23,6 +23,7 @@ const BUILD_PACKAGES = [
 ];
 const TEST_PACKAGES = [
   'doctest-dev',
+  'libboost-context-dev', // runs the threads of the emulated GPU
   'clang-format',
   'pyflakes3',
   'python3-pip', // fetches the tests' copies of two models

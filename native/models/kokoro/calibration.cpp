@@ -26,7 +26,7 @@ void observeLine(const Planner& planner, const Vocoder& vocoder, const Style& st
     std::ranges::copy(ops.download(statistics.sliceRow(kMean)), seen.statistics + first);
     std::ranges::copy(logVariances(ops, statistics), seen.statistics + kUnitChannels + first);
 
-    const Pointwise activation = vocoder.activation(unit, style.timbre, statistics);
+    const Pointwise activation = vocoder.activation(unit, plan.timbre(), statistics);
     const std::vector<float> after = ops.download(ops.summarize(ops.pointwise(x, activation)));
     for (int at = 0; at < channels; ++at) {
       seen.ranges[first + at] = {after[kLowest * channels + at], after[kHighest * channels + at],
@@ -56,7 +56,7 @@ std::vector<Observation> observe(Loader& loader, const Planner& planner, const s
     const auto rehearse = [&] {
       if (!vocoder) vocoder.emplace(loader, nullptr);
       for (int at = 0; const Line& line : rehearsalLines(voice.name, vocabulary)) {
-        const Style style = styleOf(planner.ops, voices, only(voice.name), line.phonemes.size());
+        const Style style = styleOf(voices, only(voice.name), line.phonemes.size());
         observeLine(planner, *vocoder, style, line, own[at++]);
       }
       std::vector<float> floats(count);

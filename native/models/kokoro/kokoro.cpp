@@ -57,7 +57,7 @@ std::unique_ptr<Task> Kokoro::synthesize(Utterance utterance) const {
   const float formants = Colouring::nearestFactor(blend.formants);
   blend.intonation.level /= formants;
   const float haste = utterance.speed > kFastestPlanned ? utterance.speed : 1;
-  Plan plan(planner, utterance.phonemes, styleOf(planner.ops, voices, blend, utterance.phonemes.size()),
+  Plan plan(planner, utterance.phonemes, styleOf(voices, blend, utterance.phonemes.size()),
             utterance.speed / haste * blend.pace / formants, haste);
   const Synthesis::Parts parts{planner.ops, *vocoder, forecast ? &*forecast : nullptr};
   return colouring.apply(std::make_unique<Synthesis>(parts, std::move(plan), utterance.delivery), formants,

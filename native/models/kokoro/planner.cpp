@@ -28,12 +28,14 @@ Plan::Plan(const Planner& planner, std::span<const int> phonemes, Style style, f
 
 void Plan::advance() {
   if (!rhythm_.context) {
-    rhythm_ = planner_.prosody.planRhythm(phonemes_, style_.manner, speed_);
+    timbre_ = planner_.ops.upload(style_.timbre, kStyleChannels);
+    manner_ = planner_.ops.upload(style_.manner, kStyleChannels);
+    rhythm_ = planner_.prosody.planRhythm(phonemes_, manner_, speed_);
   } else if (!contours_.pitch) {
-    contours_ = planner_.prosody.planContours(rhythm_, style_.manner);
+    contours_ = planner_.prosody.planContours(rhythm_, manner_);
     contours_.pitch = intone(planner_.ops, contours_.pitch, style_.intonation);
   } else {
-    Tensor frames = planner_.decoder.decode(phonemes_, rhythm_, contours_, style_.timbre);
+    Tensor frames = planner_.decoder.decode(phonemes_, rhythm_, contours_, timbre_);
     if (haste_ > 1) hasten(frames);
     input_ = {frames, Excitation::follow(planner_.ops.download(contours_.pitch))};
   }

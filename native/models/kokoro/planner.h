@@ -26,6 +26,7 @@ class Plan {
   bool complete() const { return static_cast<bool>(input_.frames); }
 
   const Style& style() const { return style_; }
+  const Tensor& timbre() const { return timbre_; }
   const Vocoder::Input& input() const { return input_; }
   Span allFrames() const { return {0, input_.frames.rows()}; }
   // Without the silence that the model puts before and after a sentence, about 0.8 s in all.
@@ -39,6 +40,7 @@ class Plan {
   const Planner& planner_;
   std::vector<int> phonemes_;
   Style style_;
+  Tensor timbre_, manner_;  // From the first part on, since a device must not hold up whoever makes the plan.
   float speed_, haste_;
   Rhythm rhythm_;
   Contours contours_;

@@ -28,11 +28,12 @@ Synthesis::Synthesis(Parts parts, Plan plan, Delivery delivery)
     : parts_(parts),
       plan_(std::move(plan)),
       delivery_(delivery),
-      window_(delivery == Delivery::kHurriedStream ? kFirstHurriedWindow : kLargestWindow) {}
+      breadth_(parts.ops.describe().breadth),
+      window_(delivery == Delivery::kHurriedStream ? kFirstHurriedWindow : kLargestWindow * breadth_) {}
 
 void Synthesis::step(std::span<Task* const>) {
   const auto measured = [&](int unit, const Tensor& x) {
-    return parts_.vocoder.activation(unit, plan_.style().timbre, parts_.ops.summarize(x));
+    return parts_.vocoder.activation(unit, plan_.timbre(), parts_.ops.summarize(x));
   };
   if (!plan_.complete()) {
     plan_.advance();
@@ -58,7 +59,7 @@ void Synthesis::prepareWindows() {
   activations_.resize(Vocoder::kUnits);
   const Style& style = plan_.style();
   const auto fix = [&](int unit, const Tensor& statistics) {
-    return activations_[unit] = parts_.vocoder.activation(unit, style.timbre, statistics);
+    return activations_[unit] = parts_.vocoder.activation(unit, plan_.timbre(), statistics);
   };
   if (style.voice) {
     const Tensor statistics = parts_.forecast->predict(*style.voice, plan_.input());
@@ -80,7 +81,7 @@ void Synthesis::renderWindow() {
   const auto forecast = [&](int unit, const Tensor&) { return activations_[unit]; };
   audio_ = parts_.vocoder.render(plan_.input(), frames, forecast, firstStage_.output);
   next_ = frames.end;
-  window_ = std::min(2 * window_, kLargestWindow);
+  window_ = std::min(2 * window_, kLargestWindow) * breadth_;
   finished_ = next_ == spoken_.end;
   if (frames.begin == spoken_.begin) {
     startAtOnset();

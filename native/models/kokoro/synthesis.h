@@ -35,6 +35,7 @@ class Synthesis final : public Task {
   const Parts parts_;
   Plan plan_;
   const Delivery delivery_;
+  const int breadth_;
   Vocoder::FirstStage firstStage_;
   std::vector<Pointwise> activations_;  // From the forecast, or from a survey.
   Span spoken_;

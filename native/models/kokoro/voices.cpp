@@ -31,7 +31,7 @@ constexpr int kUsualPhonemes = 100;
 
 Blend only(const std::string& voice) { return {.shares = {{voice, 1, 1}}}; }
 
-Style styleOf(Ops& ops, const std::vector<Voice>& voices, const Blend& blend, size_t phonemes) {
+Style styleOf(const std::vector<Voice>& voices, const Blend& blend, size_t phonemes) {
   require(phonemes > 0 && phonemes <= kMostPhonemes, "an utterance must have 1 to 510 phonemes");
   require(!blend.shares.empty(), "a blend must have a voice");
   std::vector<float> timbre(kStyleChannels), manner(kStyleChannels);
@@ -48,7 +48,7 @@ Style styleOf(Ops& ops, const std::vector<Voice>& voices, const Blend& blend, si
     }
     if (blend.shares.size() == 1) alone = static_cast<int>(voice - voices.begin());
   }
-  return {ops.upload(timbre, kStyleChannels), ops.upload(manner, kStyleChannels), blend.intonation, alone};
+  return {timbre, manner, blend.intonation, alone};
 }
 
 }  // namespace syrinx::kokoro

@@ -21,7 +21,7 @@ struct Voice {
 
 // How one sentence is to sound.
 struct Style {
-  Tensor timbre, manner;
+  std::vector<float> timbre, manner;
   Intonation intonation;
   // Its index, if it is all one voice.
   std::optional<int> voice;
@@ -33,6 +33,6 @@ std::vector<Voice> readVoices(const std::filesystem::path& directory);
 // The blend that is all one voice.
 Blend only(const std::string& voice);
 
-Style styleOf(Ops& ops, const std::vector<Voice>& voices, const Blend& blend, size_t phonemes);
+Style styleOf(const std::vector<Voice>& voices, const Blend& blend, size_t phonemes);
 
 }  // namespace syrinx::kokoro

@@ -21,7 +21,7 @@ class Parakeet final : public Recognizer {
  public:
   Parakeet(Loader& loader, const Config& config, const std::filesystem::path& tokenizer)
       : ops(loader.ops()),
-        framesPerBatch(ops.describe().batchRows),
+        device(ops.describe()),
         pieces(ops, tokenizer, config.vocabularySize),
         features(ops, config.melBins),
         subsampling(loader, config),
@@ -42,7 +42,7 @@ class Parakeet final : public Recognizer {
   std::unique_ptr<Recognition> recognize(std::vector<float> samples, Guidance guidance) const override;
 
   Ops& ops;
-  double framesPerBatch;
+  DeviceDescription device;
   Pieces pieces;
   Features features;
   Subsampling subsampling;
@@ -67,8 +67,10 @@ class Transcription final : public Recognition {
 
   std::optional<BatchPlace> batchPlace() const override {
     if (phase_ == Phase::kListening) return std::nullopt;
-    return BatchPlace{layer_,
-                      phase_ == Phase::kEncoding ? encoded_.rows() / model_.framesPerBatch : 1 / kSearchesPerBatch};
+    const DeviceDescription& device = model_.device;
+    const bool broad = device.breadth > 1;
+    if (phase_ == Phase::kSearching) return BatchPlace{layer_, 1 / (kSearchesPerBatch * device.breadth), broad};
+    return BatchPlace{layer_, static_cast<double>(encoded_.rows()) / device.batchRows, broad && layer_ == 0};
   }
 
   void step(std::span<Task* const> tasks) override {
@@ -90,10 +92,13 @@ class Transcription final : public Recognition {
   void encode(const std::vector<Transcription*>& batch) const {
     std::vector<Tensor> inputs;
     for (const Transcription* member : batch) inputs.push_back(member->encoded_);
-    const Tensor outputs = model_.layers[layer_].apply(model_.ops.joinSequences(inputs));
+    Tensor outputs = model_.layers[layer_].apply(model_.ops.joinSequences(inputs));
+    const bool last = layer_ + 1 == std::ssize(model_.layers);
+    if (last) outputs = model_.transducer.hear(outputs);
     for (int index = 0; Transcription * member : batch) {
       member->encoded_ = outputs.sliceRows(outputs.sequence(index++));
-      if (++member->layer_ < std::ssize(model_.layers)) continue;
+      ++member->layer_;
+      if (!last) continue;
       member->search_ = model_.transducer.begin(std::exchange(member->encoded_, {}), member->guidance_.script);
       member->phase_ = Phase::kSearching;
     }
@@ -102,7 +107,7 @@ class Transcription final : public Recognition {
   void search(const std::vector<Transcription*>& batch) const {
     std::vector<Transducer::Search*> open;
     for (Transcription* member : batch) {
-      if (member->guidance_.terms.empty()) open.push_back(&member->search_);
+      if (member->guidance_.terms.empty() && !member->search_.finished()) open.push_back(&member->search_);
       for (int decision = 0;
            decision < kDecisionsPerStep && !member->guidance_.terms.empty() && !member->search_.finished();
            ++decision) {

@@ -6,6 +6,7 @@ namespace syrinx::parakeet {
 namespace {
 
 const std::string kPrefix = "encoder.subsampling.";
+constexpr int kWindow = 16;
 const Pointwise kRelu{Activation::kLeakyRelu};
 
 std::string layerName(int index) { return kPrefix + "layers." + std::to_string(index); }
@@ -22,7 +23,8 @@ Depthwise loadHalving(Loader& loader, int layer, int channels, int width) {
 
 }  // namespace
 
-Subsampling::Subsampling(Loader& loader, const Config& config) : ops_(loader.ops()) {
+Subsampling::Subsampling(Loader& loader, const Config& config)
+    : ops_(loader.ops()), window_(kWindow * ops_.describe().breadth) {
   const int channels = config.subsamplingChannels;
   first_ = loadHalving(loader, 0, channels, config.melBins);
   int width = divideUp(config.melBins, 2);
@@ -46,11 +48,10 @@ Subsampling::Subsampling(Loader& loader, const Config& config) : ops_(loader.ops
 
 // The first layer's output is 32 times its input, so this goes a window at a time to stay in cache.
 Tensor Subsampling::apply(const Tensor& features) const {
-  constexpr int kWindow = 16;
   const int frames = divideUp(features.rows(), kSubsampling);
   const Tensor flat = ops_.allocate(frames, projection_->shape.inputs);
-  for (int begin = 0; begin < frames; begin += kWindow) {
-    const Span wanted{begin, std::min(begin + kWindow, frames)};
+  for (int begin = 0; begin < frames; begin += window_) {
+    const Span wanted{begin, std::min(begin + window_, frames)};
     const int first = std::max(begin - 1, 0);  // A frame also sees most of the one before it.
     const Span mel = Span{first * kSubsampling, wanted.end * kSubsampling}.within({0, features.rows()});
     ops_.copy(convolve(features.sliceRows(mel)).sliceRows(wanted.shifted(-first)), flat.sliceRows(wanted));

@@ -23,6 +23,7 @@ class Subsampling {
   Tensor convolve(const Tensor& features) const;
 
   Ops& ops_;
+  int window_;  // In frames of the encoder.
   Depthwise first_;
   std::array<Separable, 2> rest_;
   Filter projection_;

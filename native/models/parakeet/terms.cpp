@@ -18,7 +18,7 @@ struct Outlook {
     Search* const one[] = {&search};
     const Transducer::Scores scores = transducer.score(one);
     logits = transducer.ops().download(scores.tokens);
-    best = transducer.ops().choose(scores.tokens)[0];
+    best = scores.best[0];
     duration = scores.durations[0];
   }
 

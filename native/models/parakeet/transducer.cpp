@@ -37,25 +37,21 @@ Transducer::Transducer(Loader& loader, const Config& config, const Pieces& piece
     : ops_(loader.ops()), config_(config), pieces_(pieces) {
   const int units = config.predictorChannels, durations = static_cast<int>(config.durations.size());
   embedding_ = loader.tensor("decoder.embedding.weight", config.vocabularySize, units);
+  zeros_ = ops_.filled(1, units, 0);
   for (int layer = 0; layer < config.predictorLayers; ++layer) gates_.push_back(loadGates(loader, layer, units));
   fromEncoder_ = loader.filter("encoder_projector", {config.channels, units}, Arithmetic::kHalf);
   fromPredictor_ = loader.filter("decoder.decoder_projector", {units, units}, Arithmetic::kInt8);
   joint_ = loader.filter("joint.head", {units, config.vocabularySize + durations}, Arithmetic::kInt8);
 }
 
-Transducer::Search Transducer::begin(const Tensor& encoded, const std::string& script) const {
-  Search search{ops_.convolve(encoded, fromEncoder_), script, blank()};
-  for (size_t layer = 0; layer < gates_.size(); ++layer) {
-    search.hidden.push_back(ops_.filled(1, config_.predictorChannels, 0));
-    search.cells.push_back(ops_.filled(1, config_.predictorChannels, 0));
-  }
-  return search;
+Transducer::Search Transducer::begin(const Tensor& heard, const std::string& script) const {
+  const std::vector<Tensor> state(gates_.size(), zeros_);
+  return {.frames = heard, .script = script, .last = blank(), .hidden = state, .cells = state};
 }
 
 void Transducer::advance(std::span<Search* const> searches) const {
   const Scores scores = score(searches);
-  const std::vector<Choice> tokens = ops_.choose(scores.tokens);
-  for (size_t at = 0; at < searches.size(); ++at) follow(*searches[at], tokens[at], scores.durations[at]);
+  for (size_t at = 0; at < searches.size(); ++at) follow(*searches[at], scores.best[at], scores.durations[at]);
 }
 
 Transducer::Scores Transducer::score(std::span<Search* const> searches) const {
@@ -67,16 +63,19 @@ Transducer::Scores Transducer::score(std::span<Search* const> searches) const {
   const Tensor expected = stack(ops_, searches, [](auto& search) { return search.prediction; });
   const Tensor logits = ops_.convolveFused(ops_.combine(heard, Combination::kAdd, expected), joint_,
                                            {.before = {Activation::kLeakyRelu}});
-  Scores scores{logits.sliceChannels({0, config_.vocabularySize}), {}};
+  const Tensor tokens = logits.sliceChannels({0, config_.vocabularySize});
+  Scores scores{tokens, ops_.choose(tokens), {}};
   for (const Choice duration : ops_.choose(logits.sliceChannels({config_.vocabularySize, logits.channels()}))) {
     scores.durations.push_back(config_.durations[duration.index]);
   }
-  for (int index = 0; const Search* search : searches) {
-    const Tensor row = scores.tokens.sliceRow(index++);
-    const std::string_view chosen = search->script.empty() ? "" : pieces_.scriptOf(ops_.choose(row)[0].index);
+  for (int index = 0; index < tokens.rows(); ++index) {
+    const std::string& script = searches[index]->script;
+    const std::string_view chosen = script.empty() ? "" : pieces_.scriptOf(scores.best[index].index);
     // Only other letters may take its place. Were the blank to win, the word would be lost rather than respelt.
-    if (chosen.empty() || chosen == search->script) continue;
-    ops_.copy(ops_.combine(row, Combination::kAdd, pieces_.restrictionTo(search->script)), row);
+    if (chosen.empty() || chosen == script) continue;
+    const Tensor row = tokens.sliceRow(index);
+    ops_.copy(ops_.combine(row, Combination::kAdd, pieces_.restrictionTo(script)), row);
+    scores.best[index] = ops_.choose(row)[0];
   }
   return scores;
 }
@@ -85,18 +84,21 @@ void Transducer::predict(std::span<Search* const> searches) const {
   std::vector<int> last;
   for (const Search* search : searches) last.push_back(search->last);
   Tensor x = ops_.gather(embedding_, last);
+  std::vector<Tensor> hidden, cells;
   for (size_t layer = 0; layer < gates_.size(); ++layer) {
-    const Tensor hidden = stack(ops_, searches, [&](auto& search) { return search.hidden[layer]; });
+    const Tensor before = stack(ops_, searches, [&](auto& search) { return search.hidden[layer]; });
     // A copy, since the step writes to it and a search may share its own with another.
-    const Tensor cells = ops_.pointwise(stack(ops_, searches, [&](auto& search) { return search.cells[layer]; }), {});
-    x = ops_.lstmCell(ops_.convolve(ops_.joinChannels({x, hidden}), gates_[layer]), cells);
-    for (int row = 0; Search * search : searches) {
-      search->hidden[layer] = x.sliceRow(row);
-      search->cells[layer] = cells.sliceRow(row++);
-    }
+    cells.push_back(ops_.pointwise(stack(ops_, searches, [&](auto& search) { return search.cells[layer]; }), {}));
+    hidden.push_back(x = ops_.lstmCell(ops_.convolve(ops_.joinChannels({x, before}), gates_[layer]), cells[layer]));
   }
   const Tensor predictions = ops_.convolve(x, fromPredictor_);
-  for (int row = 0; Search * search : searches) search->prediction = predictions.sliceRow(row++);
+  for (int row = 0; Search * search : searches) {
+    for (size_t layer = 0; layer < gates_.size(); ++layer) {
+      search->hidden[layer] = hidden[layer].sliceRow(row);
+      search->cells[layer] = cells[layer].sliceRow(row);
+    }
+    search->prediction = predictions.sliceRow(row++);
+  }
 }
 
 void Transducer::follow(Search& search, Choice token, int duration) const {

@@ -27,6 +27,7 @@ class Transducer {
 
   struct Scores {
     Tensor tokens;  // A row of logits for each search.
+    std::vector<Choice> best;
     std::vector<int> durations;
   };
 
@@ -36,7 +37,9 @@ class Transducer {
   const Pieces& pieces() const { return pieces_; }
   int blank() const { return config_.blank(); }
 
-  Search begin(const Tensor& encoded, const std::string& script) const;
+  // The encoder's output as the joint network takes it.
+  Tensor hear(const Tensor& encoded) const { return ops_.convolve(encoded, fromEncoder_); }
+  Search begin(const Tensor& heard, const std::string& script) const;
   // Makes one decision for each search. None may be finished.
   void advance(std::span<Search* const> searches) const;
 
@@ -50,7 +53,7 @@ class Transducer {
   Ops& ops_;
   Config config_;
   const Pieces& pieces_;
-  Tensor embedding_;
+  Tensor embedding_, zeros_;
   std::vector<Filter> gates_;
   Filter fromEncoder_, fromPredictor_, joint_;
 };

@@ -78,8 +78,9 @@ void Synthesis::advanceFlow() {
 }
 
 void Synthesis::renderWindow() {
+  const int breadth = ops_.describe().breadth;
   // A short remainder joins the last window, rather than pay for edges of its own.
-  const int size = std::min(kFirstWindow + next_, kLargestWindow), left = frames_.rows() - next_;
+  const int size = std::min(kFirstWindow + next_ * breadth, kLargestWindow * breadth), left = frames_.rows() - next_;
   const Span window{next_, next_ + (left < size + size / 3 ? left : size)};
   next_ = window.end;
   audio_ = resampled_.push(voice_.vocoder.render(frames_, window), finished());

@@ -31,7 +31,7 @@ Search::Search(const Config& config, const Tokenizer& tokenizer, const Guidance&
   guidance.languageOnly ? state_.unread.clear() : beginText();
 }
 
-void Search::follow(Ops& ops, const Tensor& logits) {
+void Search::follow(Ops& ops, const Tensor& logits, Choice likeliest) {
   if (hearing_.language.empty()) {
     const std::vector<float> values = ops.download(logits);
     const Choice best = ops.choose(logits)[0];
@@ -39,7 +39,7 @@ void Search::follow(Ops& ops, const Tensor& logits) {
     return chooseLanguage(values);
   }
   // As in the reference, the text may not end before it has begun.
-  chooseText(ops.choose(logits.sliceChannels({0, config_.end + !ids_.empty()}))[0]);
+  chooseText(ids_.empty() ? ops.choose(logits.sliceChannels({0, config_.end}))[0] : likeliest);
 }
 
 void Search::chooseLanguage(const std::vector<float>& logits) {
@@ -68,7 +68,7 @@ void Search::beginText() {
   prefix.push_back(config_.noTimestamps);
   mostIds_ = std::min<size_t>(config_.mostTokens - prefix.size(),
                               kSpareTokens + state_.frames * kMostTokensPerSecond / kFramesPerSecond);
-  state_.forgetText();
+  state_.read = 0;
   state_.unread = std::move(prefix);
 }
 

@@ -14,8 +14,8 @@ class Search {
 
   Decoder::State& state() { return state_; }
   bool finished() const { return state_.unread.empty(); }
-  // Takes the row of logits that the decoder made of the state.
-  void follow(Ops& ops, const Tensor& logits);
+  // Takes the row of logits that the decoder made of the state, and their likeliest token of text or its end.
+  void follow(Ops& ops, const Tensor& logits, Choice likeliest);
   // Once it has finished.
   Hearing conclude();
 

@@ -13,7 +13,6 @@ namespace syrinx::whisper {
 namespace {
 
 constexpr int kRevision = 2;
-constexpr char kWeights[] = "model.safetensors";
 constexpr int kSamplesPerFrame = kRecognitionRate / kFramesPerSecond;
 constexpr double kSearchesPerBatch = 16;
 constexpr int kTokensPerStep = 4;
@@ -27,11 +26,11 @@ class Whisper final : public Recognizer {
   Whisper(Loader& loader, const Config& config, const std::filesystem::path& directory)
       : ops(loader.ops()),
         config(config),
-        framesPerBatch(ops.describe().batchRows),
+        device(ops.describe()),
         tokenizer(directory / "tokenizer.json", config.end),
         features(ops, config.melBins),
         encoder(loader, config),
-        decoder(loader, config, directory / kWeights) {}
+        decoder(loader, config) {}
 
   // Each window costs the same. Each token reads the decoder's weights, which takes as long as 30 rows' arithmetic.
   double cost(double seconds) const override {
@@ -46,7 +45,7 @@ class Whisper final : public Recognizer {
 
   Ops& ops;
   const Config config;
-  const double framesPerBatch;
+  const DeviceDescription device;
   const Tokenizer tokenizer;
   const Features features;
   const Encoder encoder;
@@ -63,9 +62,13 @@ class Transcription final : public Recognition {
   const Hearing& hearing() const override { return hearing_; }
 
   std::optional<BatchPlace> batchPlace() const override {
-    if (phase_ == Phase::kEncoding) return BatchPlace{layer_, encoded_.rows() / model_.framesPerBatch};
-    if (phase_ == Phase::kSearching && !guidance_.languageOnly) return BatchPlace{layer_, 1 / kSearchesPerBatch, true};
-    return std::nullopt;
+    const DeviceDescription& device = model_.device;
+    if (phase_ == Phase::kEncoding) {
+      const double share = static_cast<double>(encoded_.rows()) / device.batchRows;
+      return BatchPlace{layer_, share, device.breadth > 1 && layer_ == 0};
+    }
+    if (phase_ != Phase::kSearching || guidance_.languageOnly) return std::nullopt;
+    return BatchPlace{layer_, 1 / (kSearchesPerBatch * device.breadth), true};
   }
 
   void step(std::span<Task* const> tasks) override {
@@ -111,13 +114,14 @@ class Transcription final : public Recognition {
       std::vector<Decoder::State*> states;
       for (Transcription* member : open) states.push_back(&member->search_->state());
       const Tensor logits = model_.decoder.advance(states);
-      for (int row = 0; Transcription * member : open) member->follow(logits.sliceRow(row++));
+      const std::vector<Choice> choices = model_.ops.choose(logits.sliceChannels({0, model_.config.end + 1}));
+      for (int row = 0; row < logits.rows(); ++row) open[row]->follow(logits.sliceRow(row), choices[row]);
       std::erase_if(open, [](const Transcription* member) { return member->finished(); });
     }
   }
 
-  void follow(const Tensor& logits) {
-    search_->follow(model_.ops, logits);
+  void follow(const Tensor& logits, Choice likeliest) {
+    search_->follow(model_.ops, logits, likeliest);
     if (search_->finished()) conclude();
   }
 
@@ -147,7 +151,7 @@ std::unique_ptr<Recognition> Whisper::recognize(std::vector<float> samples, Guid
 
 std::unique_ptr<Recognizer> load(Ops& ops, const LoadSettings& settings) {
   const Config config = Config::read(settings.directory);
-  Loader loader(ops, settings, kWeights, kRevision);
+  Loader loader(ops, settings, "model.safetensors", kRevision);
   return std::make_unique<Whisper>(loader, config, settings.directory);
 }
 

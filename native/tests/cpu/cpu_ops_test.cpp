@@ -6,6 +6,8 @@
 
 namespace syrinx {
 
+const bool kAddsInFixedOrder = true;
+
 Ops& testedOps() {
   static ThreadPool pool(2);
   static const std::unique_ptr<Ops> ops = [] {

@@ -29,6 +29,18 @@ TEST_CASE("gather and the joins move values unchanged") {
   });
 }
 
+TEST_CASE("megabytes of values, and thousands of indices, move unchanged") {
+  for (const int channels : {700, 1'400'000}) {
+    const std::vector<float> values = Random(1).reals(2'800'000);
+    CHECK((testedOps().download(testedOps().upload(values, channels)) == values));
+  }
+  checkAgainstReference(1, 0, [](Maker& make) {
+    std::vector<int> rows(5000);
+    for (int& row : rows) row = make.between(0, 99);
+    return make.ops.gather(make.tensor(100, 5), rows);
+  });
+}
+
 TEST_CASE("every activation matches the reference") {
   for (int index = 0; index <= static_cast<int>(Activation::kCos); ++index) {
     CAPTURE(index);

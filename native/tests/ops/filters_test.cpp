@@ -169,7 +169,9 @@ TEST_CASE("a convolution gives each sequence of a batch what it gives that seque
     for (int index = 0; index < x.sequenceCount(); ++index) {
       alone.push_back(make.ops.convolve(x.sliceRows(x.sequence(index)), filter));
     }
-    checkClose({make.ops, make.ops.convolve(x, filter)}, {make.ops, make.ops.joinSequences(alone)}, 0);
+    // In another order a sum may round to the next number of half precision.
+    const double tolerance = kAddsInFixedOrder ? 0 : arithmetic == Arithmetic::kFp32 ? kFp32Tolerance : 0x1p-9;
+    checkClose({make.ops, make.ops.convolve(x, filter)}, {make.ops, make.ops.joinSequences(alone)}, tolerance);
   });
 }
 

@@ -36,6 +36,14 @@ TEST_CASE("attention matches the reference, with and without relative positions"
   }
 }
 
+TEST_CASE("attention matches the reference over long sequences, alone and beside others") {
+  for (const std::vector<int>& lengths : {std::vector{530}, {3, 460, 515, 0, 449}}) {
+    checkAgainstReference(1, 4 * 0x1p-8, [&](Maker& make) {
+      return attendTo(make, make.batch(lengths, 3 * 64, -2, 2), 1, nullptr, Arithmetic::kHalf);
+    });
+  }
+}
+
 TEST_CASE("attention with nearby positions matches the reference, in sequences shorter and longer than their reach") {
   checkAgainstReference(25, kFp32Tolerance, [](Maker& make) {
     const int depth = make.oneOf({16, 48, 96}), positions = 2 * make.oneOf({0, 1, 4, 10}) + 1;
@@ -62,7 +70,8 @@ TEST_CASE("recall matches the reference, however its memories were filled and em
           if (make.between(0, 2) == 0) memory->length = make.between(0, memory->length);
           rows = make.oneOf({1, 2, 7, 33, 50});
           const Tensor stacked = make.tensor(rows, 2 * channels, -2, 2);
-          make.ops.remember(*memory, stacked.part(0, 2), stacked.part(1, 2));
+          AttentionMemory* const one[] = {memory.get()};
+          make.ops.remember(one, stacked.part(0, 2), stacked.part(1, 2));
         }
         queries.push_back(rows);
       }
@@ -72,6 +81,21 @@ TEST_CASE("recall matches the reference, however its memories were filled and em
       return make.ops.joinChannels({mixed, weights});
     });
   }
+}
+
+TEST_CASE("each sequence of a batch is remembered in its own memory") {
+  checkAgainstReference(5, kFp32Tolerance, [](Maker& make) {
+    const std::vector<int> lengths = make.lengths();
+    std::vector<Memory> owned(lengths.size());
+    std::vector<AttentionMemory*> memories;
+    for (Memory& memory : owned) memories.push_back((memory = make.ops.reserve({400, 32, 2}, Arithmetic::kFp32)).get());
+    Tensor x;
+    for (int round = 0; round < 2; ++round) {
+      x = make.batch(lengths, 96);
+      make.ops.remember(memories, x.part(1, 3), x.part(2, 3));
+    }
+    return make.ops.recall(x.part(0, 3), memories, {.causal = true}).mixed;
+  });
 }
 
 TEST_CASE("attention survives scores too large to exponentiate") {
@@ -127,7 +151,8 @@ TEST_CASE("each sequence of a batch gets what it gets alone") {
       CAPTURE(&op - candidates);
       std::vector<Tensor> alone;
       for (int index = 0; index < x.sequenceCount(); ++index) alone.push_back(op(x.sliceRows(x.sequence(index))));
-      checkClose({ops, op(x)}, {ops, ops.joinSequences(alone)}, 0);
+      const double reordering = &op == &candidates[2] ? 0x1p-9 : kFp32Tolerance;
+      checkClose({ops, op(x)}, {ops, ops.joinSequences(alone)}, kAddsInFixedOrder ? 0 : reordering);
     }
     checkClose({ops, x}, before, 0);
   });

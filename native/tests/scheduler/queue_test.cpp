@@ -25,7 +25,7 @@ struct IdleModel : Model {
 
 // A queue with a clock that only its steps advance.
 struct Simulation {
-  explicit Simulation(int threads = 1) : queue(threads) {}
+  explicit Simulation(int threads = 1, bool broad = false) : queue(threads, broad) {}
 
   JobId add(Urgency urgency, const std::string& owner = "", Seconds buffered = {}) {
     return queue.add(
@@ -201,6 +201,26 @@ TEST_CASE("a background step that gathers waits for its owner's other jobs, unti
   const JobId awaited = run.addBatchable({1, 0.5, true});
   run.add(Urgency::kShort);
   CHECK(run.step() == Ids{awaited});
+}
+
+TEST_CASE("short requests gather too on a broad device, and only there") {
+  for (const bool broad : {false, true}) {
+    Simulation simulation(1, broad);
+    const JobId ahead = simulation.addBatchable({0, 0.25, true}), behind = simulation.add(Urgency::kShort);
+    CHECK(simulation.start() == Ids{broad ? behind : ahead});
+  }
+}
+
+TEST_CASE("batches are halved after one was too large, and grow back") {
+  Simulation simulation;
+  for (int job = 0; job < 8; ++job) simulation.addBatchable({0, 0.125});
+  const JobQueue::Batch whole = *simulation.queue.start(simulation.now);
+  simulation.queue.finish(whole, 1ms);
+  simulation.queue.shrinkBelow(whole);
+  CHECK(whole.jobs.size() == 8);
+  CHECK(simulation.step().size() == 4);
+  for (int step = 0; step < 400; ++step) simulation.step();
+  CHECK(simulation.step().size() == 8);
 }
 
 TEST_CASE("a job larger than a batch runs alone") {

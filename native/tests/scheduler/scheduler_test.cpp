@@ -142,6 +142,38 @@ TEST_CASE("one job's failure is its own") {
   CHECK(sound.awaitOutcome() == kSucceeded);
 }
 
+TEST_CASE("a batch that runs out of memory is split, and only a job that does so alone fails") {
+  ThreadPool pool(1);
+  Scheduler scheduler(pool);
+  std::atomic<bool> queued = false;
+  Script gate{.work = [&] { queued.wait(false); }};
+  scheduler.submit(requestFor(gate));
+
+  struct Hungry final : Task {
+    explicit Hungry(int need) : need(need) {}
+    bool finished() const override { return done; }
+    std::optional<BatchPlace> batchPlace() const override { return BatchPlace{0, 0.125}; }
+    void step(std::span<Task* const> batch) override {
+      int total = 0;
+      for (const Hungry* member : membersOf<Hungry>(batch)) total += member->need;
+      if (total > 3) throw OutOfMemory("full");
+      for (Hungry* member : membersOf<Hungry>(batch)) member->done = true;
+    }
+
+    const int need;
+    bool done = false;
+  };
+  Script scripts[8];
+  for (Script& script : scripts) {
+    JobRequest request = requestFor(script);
+    request.task = std::make_unique<Hungry>(&script == &scripts[5] ? 4 : 1);
+    scheduler.submit(std::move(request));
+  }
+  queued = true;
+  queued.notify_all();
+  for (Script& script : scripts) CHECK(script.awaitOutcome() == (&script == &scripts[5] ? "full" : kSucceeded));
+}
+
 TEST_CASE("a job waits for its reader, and leaves the threads to others meanwhile") {
   Script speaker{.steps = 2, .secondsPerStep = 20}, other{.steps = 20};
   ThreadPool pool(1);

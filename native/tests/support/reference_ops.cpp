@@ -219,11 +219,14 @@ class ReferenceOps final : public Ops {
     return memory;
   }
 
-  void remember(AttentionMemory& memory, const Tensor& keys, const Tensor& values) override {
-    const Span rows{memory.length, memory.length + keys.rows()};
-    copy(keys, static_cast<PlainMemory&>(memory).keys.sliceRows(rows));
-    copy(values, static_cast<PlainMemory&>(memory).values.sliceRows(rows));
-    memory.length = rows.end;
+  void remember(std::span<AttentionMemory* const> memories, const Tensor& keys, const Tensor& values) override {
+    for (int index = 0; index < keys.sequenceCount(); ++index) {
+      auto& memory = static_cast<PlainMemory&>(*memories[index]);
+      const Span given = keys.sequence(index), rows{memory.length, memory.length + given.size()};
+      copy(keys.sliceRows(given), memory.keys.sliceRows(rows));
+      copy(values.sliceRows(given), memory.values.sliceRows(rows));
+      memory.length = rows.end;
+    }
   }
 
   Recalled recall(const Tensor& queries, std::span<const AttentionMemory* const> memories, const Recall& how) override {
@@ -309,7 +312,7 @@ class ReferenceOps final : public Ops {
 
   Tensor layerNorm(const Tensor& x, const LayerNorm& norm) override {
     Moments moments;
-    return like(x, [&](int row, int channel) {
+    return mapped(x, [&](int row, int channel) {
       if (channel == 0) moments = momentsOf(x.channels(), [&](int other) { return at(x, row, other); });
       const double standard = (at(x, row, channel) - moments.mean) / std::sqrt(moments.variance + norm.epsilon);
       return standard * at(norm.gain, 0, channel) + at(norm.bias, 0, channel);
@@ -327,11 +330,11 @@ class ReferenceOps final : public Ops {
   }
 
   Tensor pointwise(const Tensor& x, const Pointwise& function) override {
-    return like(x, [&](int row, int channel) { return activate(at(x, row, channel), function, channel); });
+    return mapped(x, [&](int row, int channel) { return activate(at(x, row, channel), function, channel); });
   }
 
   Tensor combine(const Tensor& a, Combination how, const Tensor& b) override {
-    return like(a, [&](int row, int channel) { return join(at(a, row, channel), how, at(b, row, channel)); });
+    return mapped(a, [&](int row, int channel) { return join(at(a, row, channel), how, at(b, row, channel)); });
   }
 
   std::vector<Choice> choose(const Tensor& logits) override {
@@ -363,7 +366,7 @@ class ReferenceOps final : public Ops {
     return y;
   }
 
-  Tensor like(const Tensor& x, const std::function<double(int, int)>& value) {
+  Tensor mapped(const Tensor& x, const std::function<double(int, int)>& value) {
     return make(x.rows(), x.channels(), value).withSequencesOf(x);
   }
 

@@ -86,7 +86,9 @@ void checkClose(const Values& actual, const Values& expected, double tolerance) 
 
 Values runOn(Ops& ops, const Random& random, const Trial& trial) {
   Maker make(ops, random);
-  return {ops, trial(make)};
+  Tensor result;
+  ops.runStep([&] { result = trial(make); });
+  return {ops, result};
 }
 
 void checkAgainstReference(const Random& random, double tolerance, const Trial& trial) {

@@ -7,6 +7,8 @@ namespace syrinx {
 
 // The back end under test. Each test program defines it.
 Ops& testedOps();
+// Whether it adds in an order that no batch can change. NVIDIA's libraries choose theirs by the sizes.
+extern const bool kAddsInFixedOrder;
 
 // For a few fp32 operations in a row, on values of about 1.
 constexpr double kFp32Tolerance = 1e-5;
