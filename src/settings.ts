@@ -112,7 +112,13 @@ const environmentSchema = z.object({
   SYRINX_PIPER_VOICES_DIR: location.optional(),
   HF_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).default('https://huggingface.co'),
 
-  SYRINX_DEVICE: oneOf(['auto', 'cpu']).default('auto'),
+  SYRINX_DEVICE: z
+    .custom<'auto' | 'cpu' | 'cuda' | `cuda:${number}`>((name) => /^(auto|cpu|cuda(:\d{1,3})?)$/.test(String(name)), {
+      error: 'must be auto, cpu, cuda, or cuda:N for one GPU',
+    })
+    .default('auto'),
+  SYRINX_GPU_MEMORY_GB: amount(10_000).optional(),
+  SYRINX_UNLOAD_IDLE_SECONDS: amount(1_000_000).optional(),
   SYRINX_THREADS: wholeNumber(1, 1024).optional(),
   SYRINX_PRECISION: oneOf(['auto', 'fp32']).default('auto'),
   SYRINX_PIPER_MEMORY_MB: wholeNumber(1, 1_000_000).default(256),
@@ -272,6 +278,9 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env) {
     cacheDirectory: env.SYRINX_CACHE_DIR,
     piperVoicesDirectory: env.SYRINX_PIPER_VOICES_DIR,
     hubUrl: env.HF_ENDPOINT.replace(/\/+$/, ''),
+    device: env.SYRINX_DEVICE,
+    gpuMemoryBytes: env.SYRINX_GPU_MEMORY_GB && Math.floor(env.SYRINX_GPU_MEMORY_GB * GIGABYTE),
+    unloadIdleSeconds: env.SYRINX_UNLOAD_IDLE_SECONDS,
     threads: env.SYRINX_THREADS,
     precision: env.SYRINX_PRECISION,
     piperMemoryBytes: env.SYRINX_PIPER_MEMORY_MB * MEGABYTE,

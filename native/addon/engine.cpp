@@ -4,18 +4,15 @@
 
 #include <unordered_map>
 
+#include "addon/devices.h"
 #include "addon/events.h"
 #include "addon/values.h"
-#include "core/cores.h"
 #include "core/require.h"
-#include "cpu/cpu_ops.h"
 #include "models/families.h"
 #include "scheduler/scheduler.h"
 
 namespace syrinx {
 namespace {
-
-constexpr int kMostThreads = 1024;
 
 class Loading final : public Task {
  public:
@@ -34,6 +31,16 @@ class Loading final : public Task {
   std::function<std::unique_ptr<Model>()> load_;
 };
 
+// Takes a turn on the engine's threads, for the sake of what its end does.
+class Turn final : public Task {
+ public:
+  void step(std::span<Task* const>) override { finished_ = true; }
+  bool finished() const override { return finished_; }
+
+ private:
+  bool finished_ = false;
+};
+
 struct OpenJob {
   JobId id;
   std::shared_ptr<const JobTimes> times;
@@ -41,15 +48,16 @@ struct OpenJob {
 
 // Everything that an open engine owns. The scheduler goes first, and with it every job that uses the rest.
 struct Runtime {
-  Runtime(Napi::Env env, const Napi::Function& listener, int threads) : events(env, listener), pool(threads) {}
+  Runtime(Napi::Env env, const Napi::Function& listener, const DeviceRequest& device)
+      : pool(device.threads), ops(openDevice(device, pool)), events(env, listener) {}
 
-  Events events;
   ThreadPool pool;
-  std::unique_ptr<Ops> ops = makeCpuOps(pool);
+  std::unique_ptr<Ops> ops;
+  Events events;
   std::mutex modelsMutex;
   std::vector<std::shared_ptr<const Model>> models;  // By handle.
   std::unordered_map<double, OpenJob> jobs;          // By the id that JavaScript chose. Only its thread uses this.
-  Scheduler scheduler{pool};
+  Scheduler scheduler{pool, ops.get()};
 };
 
 class Engine : public Napi::ObjectWrap<Engine> {
@@ -72,10 +80,8 @@ class Engine : public Napi::ObjectWrap<Engine> {
   }
 
   explicit Engine(const Napi::CallbackInfo& info) : ObjectWrap(info) {
-    const int64_t threads = info[1].IsUndefined() ? availableCores() : info[1].As<Napi::Number>().Int64Value();
     require(info[0].IsFunction(), "the listener must be a function");
-    require(threads > 0 && threads <= kMostThreads, "threads must be between 1 and 1024");
-    runtime_ = std::make_unique<Runtime>(info.Env(), info[0].As<Napi::Function>(), threads);
+    runtime_ = std::make_unique<Runtime>(info.Env(), info[0].As<Napi::Function>(), toDeviceRequest(info[1]));
     // Hooks run last to first, so ours joins the threads before Node takes their channel away.
     napi_add_env_cleanup_hook(info.Env(), shutDown, this);
   }
@@ -125,12 +131,7 @@ class Engine : public Napi::ObjectWrap<Engine> {
   }
 
   Napi::Value describe(const Napi::CallbackInfo& info) {
-    const DeviceDescription device = open().ops->describe();
-    Napi::Object description = Napi::Object::New(info.Env());
-    description.Set("threads", open().pool.size());
-    description.Set("instructionSet", device.instructionSet);
-    description.Set("arithmetic", device.arithmetic);
-    return description;
+    return fromDevice(info.Env(), open().ops->describe(), open().pool.size());
   }
 
   void load(const Napi::CallbackInfo& info) {
@@ -157,6 +158,8 @@ class Engine : public Napi::ObjectWrap<Engine> {
     if (!runtime_) return;
     const std::lock_guard lock(runtime_->modelsMutex);
     if (index < runtime_->models.size()) runtime_->models[index].reset();
+    const auto trim = [&ops = *runtime_->ops](const Task&, std::exception_ptr) { ops.trim(); };
+    runtime_->scheduler.submit({.task = std::make_unique<Turn>(), .urgency = Urgency::kBulk, .onEnd = trim});
   }
 
   void recognize(const Napi::CallbackInfo& info) {

@@ -1,5 +1,6 @@
 #include <napi.h>
 
+#include "addon/devices.h"
 #include "addon/encoder.h"
 #include "addon/engine.h"
 #include "addon/pcm.h"
@@ -8,6 +9,7 @@
 namespace {
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
+  syrinx::exportDevices(env, exports);
   syrinx::exportEncoder(env, exports);
   syrinx::exportEngine(env, exports);
   syrinx::exportPcm(env, exports);

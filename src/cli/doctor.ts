@@ -6,9 +6,8 @@ import { GIGABYTE, readSettings, type Settings } from '../settings.js';
 import { Disk } from '../store/disk.js';
 import { checkBucket } from '../store/files.js';
 import { describeLocation, withStore } from '../store/store.js';
+import { examineDevices, type Finding } from './findings.js';
 import { printTable } from './table.js';
-
-type Finding = [state: 'ok' | 'off' | 'FAILED', subject: string, detail: string];
 
 const examine = (subject: string, check: () => Promise<string>): Promise<Finding> =>
   check().then(
@@ -41,10 +40,9 @@ async function describeStorage(settings: Settings): Promise<string> {
 async function examineRuntime(settings: Settings): Promise<Finding[]> {
   const runtime = new Runtime(settings);
   try {
-    const { threads, instructionSet, arithmetic } = runtime.engine.description;
     const scanners = await runtime.decoder.scanners();
     return [
-      ['ok', 'device', `cpu, ${threads} threads, ${instructionSet}, ${arithmetic}`],
+      ...examineDevices(runtime.engine.description),
       ...(await Promise.all(runtime.catalogue.all.map((model) => examineModel(runtime.library, model)))),
       await examine('phonemes', () => runtime.phonemizer.warm().then(() => 'espeak-ng')),
       ...scanners.map(({ name, ok, detail }): Finding => [ok ? 'ok' : 'FAILED', name, detail]),

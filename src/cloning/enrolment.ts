@@ -74,7 +74,7 @@ export async function enrol(
   const speaker = await listen(studio, speech);
   if (speaker.voicedSeconds < LEAST_SOUND_SECONDS) throw new UnfitRecording('no_speech');
   const { voices } = kokoroOf(runtime.catalogue);
-  const concurrency = Math.min(runtime.engine.description.threads, MOST_AUDITIONS_AT_ONCE);
+  const concurrency = Math.min(runtime.engine.parallelism, MOST_AUDITIONS_AT_ONCE);
   const blend = await fitLikeness({ studio, voices, language, speaker, concurrency, onProgress });
   return { blend, warning: embedder ? null : WITHOUT_EMBEDDER };
 }

@@ -1,50 +1,67 @@
-import { EngineError, Jobs } from './jobs.js';
+import { type Devices, openDevices } from './devices.js';
+import { EngineError, type Jobs } from './jobs.js';
 import { asAnalyzer, asRecognizer, asSynthesizer } from './models.js';
 import type { NativeModel } from './native.js';
-import type { Analyzer, EngineDescription, LoadOptions, Recognizer, Synthesizer, Unloadable } from './types.js';
+import { Replicas } from './replicas.js';
+import type {
+  Analyzer,
+  DeviceOptions,
+  EngineDescription,
+  LoadOptions,
+  Recognizer,
+  Synthesizer,
+  Unloadable,
+} from './types.js';
 
+export { freeGpuBytes, surveyGpus } from './native.js';
 export { EngineError };
 export * from './types.js';
 
-/** The models and the threads that run them. A process needs only one. */
+/** The models, and the devices and threads that run them. A process needs only one. */
 export class Engine {
-  readonly description: EngineDescription;
-  readonly #jobs: Jobs;
+  /** How many jobs it takes to keep the devices busy. */
+  readonly parallelism: number;
+  readonly #devices: Devices;
+  readonly #jobs: Jobs[];
 
-  /** `threads` defaults to the cores that the affinity mask and the cgroup's quota allow. */
-  constructor({ threads }: { threads?: number | undefined } = {}) {
-    this.#jobs = new Jobs(threads);
-    this.description = this.#jobs.native.describe();
+  constructor(private readonly options: DeviceOptions = {}) {
+    this.#devices = openDevices(options);
+    this.#jobs = this.#devices.open.map(({ jobs }) => jobs);
+    const each = this.#jobs.map(({ description }) => description);
+    this.parallelism = each.reduce((sum, { threads, breadth }) => sum + threads * breadth, 0);
+  }
+
+  get description(): EngineDescription {
+    const { open, declined } = this.#devices;
+    const gpus = open.flatMap(({ gpu, jobs }) => {
+      const { name, heldBytes, limitBytes } = jobs.description;
+      return gpu === undefined ? [] : [{ index: gpu, name, heldBytes, limitBytes }];
+    });
+    const { threads, instructionSet, arithmetic } = (this.#jobs[0] as Jobs).description;
+    return { device: gpus.length > 0 ? 'cuda' : 'cpu', threads, instructionSet, arithmetic, gpus, declined };
   }
 
   async loadRecognizer(family: string, options: LoadOptions): Promise<Recognizer> {
-    return asRecognizer(this.#jobs, await this.#load('recognizer', family, options));
+    return asRecognizer(await this.#load('recognizer', family, options));
   }
 
   async loadAnalyzer(family: string, options: LoadOptions): Promise<Analyzer> {
-    return asAnalyzer(this.#jobs, await this.#load('analyzer', family, options));
+    return asAnalyzer(await this.#load('analyzer', family, options));
   }
 
   async loadSynthesizer(family: string, options: LoadOptions): Promise<Synthesizer & Unloadable> {
-    const model = await this.#load('synthesizer', family, options);
-    const unload = (): void => {
-      this.#jobs.native.unload(model.handle);
-    };
-    return { ...asSynthesizer(this.#jobs, model), unload };
+    return asSynthesizer(await this.#load('synthesizer', family, options));
   }
 
   /** Fails every open job, stops the threads and frees the models. */
   close(): void {
-    this.#jobs.close();
+    for (const jobs of this.#jobs) jobs.close();
   }
 
-  async #load(kind: NativeModel['kind'], family: string, options: LoadOptions): Promise<NativeModel> {
-    const { directory, file = '', cacheDirectory, precision, signal, onProgress } = options;
-    const submit = (id: number): void => {
-      this.#jobs.native.load(id, family, { directory, file, cacheDirectory, exact: precision === 'fp32' });
-    };
-    const model = await this.#jobs.start<NativeModel>(submit, { signal, onProgress }).result;
-    if (model.kind !== kind) throw new EngineError(`a ${family} model is a ${model.kind}, not a ${kind}`);
-    return { ...model, family };
+  async #load(kind: NativeModel['kind'], family: string, options: LoadOptions): Promise<Replicas> {
+    const replicas = await Replicas.load(this.#jobs, family, options, this.options.unloadIdleSeconds);
+    if (replicas.model.kind === kind) return replicas;
+    replicas.unload();
+    throw new EngineError(`a ${family} model is a ${replicas.model.kind}, not a ${kind}`);
   }
 }

@@ -1,5 +1,11 @@
 import type { JobTimes } from '../measurements.js';
-import { type NativeEngine, type NativeEvent, openNativeEngine } from './native.js';
+import {
+  type NativeDescription,
+  type NativeDevice,
+  type NativeEngine,
+  type NativeEvent,
+  openNativeEngine,
+} from './native.js';
 
 /** The engine failed, or was given something that it cannot use, such as a damaged model file. */
 export class EngineError extends Error {
@@ -27,16 +33,29 @@ interface OpenJob extends JobHandlers {
   reject: (reason: unknown) => void;
 }
 
-/** Turns the addon's calls and events into promises. The process stays alive while a job is open. */
+/** Turns one device's calls and events into promises. The process stays alive while a job is open. */
 export class Jobs {
   readonly native: NativeEngine;
   readonly #open = new Map<number, OpenJob>();
   #lastId = 0;
+  #lastDescription: NativeDescription | undefined;
 
-  constructor(threads?: number) {
+  constructor(device: NativeDevice) {
     this.native = openNativeEngine((...event) => {
       this.#hear(event);
-    }, threads);
+    }, device);
+  }
+
+  get description(): NativeDescription {
+    return this.#lastDescription ?? this.native.describe();
+  }
+
+  get isClosed(): boolean {
+    return this.#lastDescription !== undefined;
+  }
+
+  get count(): number {
+    return this.#open.size;
   }
 
   start<Result>(submit: (id: number) => void, handlers: JobHandlers): Job<Result> {
@@ -73,6 +92,7 @@ export class Jobs {
 
   close(): void {
     for (const job of this.#open.values()) job.reject(new EngineError('the engine is closed'));
+    this.#lastDescription = { ...this.description, heldBytes: 0 };
     this.native.close();
   }
 

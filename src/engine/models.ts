@@ -1,8 +1,9 @@
 import { measurements } from '../measurements.js';
 import { AudioReader } from './audio-reader.js';
-import type { JobHandlers, Jobs } from './jobs.js';
-import type { NativeGuidance, NativeJobOptions, NativeModel } from './native.js';
-import type { Analyzer, Guidance, Hearing, JobOptions, Recognizer, Synthesizer } from './types.js';
+import type { JobHandlers } from './jobs.js';
+import type { NativeEngine, NativeGuidance, NativeJobOptions } from './native.js';
+import type { Replicas } from './replicas.js';
+import type { Analyzer, Guidance, Hearing, JobOptions, Recognizer, Synthesizer, Unloadable } from './types.js';
 
 const PLAIN = { pitchLevel: 1, pitchRange: 1, pace: 1, formants: 1, gains: [] };
 
@@ -15,42 +16,42 @@ function toNativeGuidance(guidance: Guidance): NativeGuidance {
   return { languageOdds: Object.entries(languageOdds), languageOnly, translate, prompt, script, terms };
 }
 
-const handlersOf = ({ family }: NativeModel, options: JobOptions): JobHandlers => ({
+const handlersOf = ({ model: { family } }: Replicas, options: JobOptions): JobHandlers => ({
   signal: options.signal,
   onEnd: (times) => measurements.emit('job', { family, urgency: toNative(options).urgency }, times),
 });
 
-const audioModel = (jobs: Jobs, { handle, largestSize }: NativeModel) => ({
-  maxSeconds: largestSize,
-  estimateSeconds: (audioSeconds: number) => jobs.native.estimate(handle, audioSeconds),
+const audioModel = (replicas: Replicas) => ({
+  maxSeconds: replicas.model.largestSize,
+  estimateSeconds: (audioSeconds: number) => replicas.estimateSeconds(audioSeconds),
 });
 
-export function asRecognizer(jobs: Jobs, model: NativeModel): Recognizer {
+export function asRecognizer(replicas: Replicas): Recognizer {
   return {
-    ...audioModel(jobs, model),
+    ...audioModel(replicas),
     recognize(samples, options = {}) {
-      const submit = (id: number): void => {
-        jobs.native.recognize(id, model.handle, samples, toNative(options), toNativeGuidance(options));
+      const submit = (native: NativeEngine, id: number, handle: number): void => {
+        native.recognize(id, handle, samples, toNative(options), toNativeGuidance(options));
       };
-      return jobs.start<Hearing>(submit, handlersOf(model, options)).result;
+      return replicas.start<Hearing>(submit, handlersOf(replicas, options)).result;
     },
   };
 }
 
-export function asAnalyzer(jobs: Jobs, model: NativeModel): Analyzer {
+export function asAnalyzer(replicas: Replicas): Analyzer {
   return {
-    ...audioModel(jobs, model),
+    ...audioModel(replicas),
     analyze(samples, options = {}) {
-      const submit = (id: number): void => {
-        jobs.native.analyze(id, model.handle, samples, toNative(options));
+      const submit = (native: NativeEngine, id: number, handle: number): void => {
+        native.analyze(id, handle, samples, toNative(options));
       };
-      return jobs.start<Float32Array>(submit, handlersOf(model, options)).result;
+      return replicas.start<Float32Array>(submit, handlersOf(replicas, options)).result;
     },
   };
 }
 
-export function asSynthesizer(jobs: Jobs, model: NativeModel): Synthesizer {
-  const { handle, vocabulary, largestSize } = model;
+export function asSynthesizer(replicas: Replicas): Synthesizer & Unloadable {
+  const { vocabulary, largestSize } = replicas.model;
   const ids = new Map(vocabulary.flatMap((symbol, id) => (symbol ? [[symbol, id]] : [])));
   const idOf = (symbol: string): number => {
     const id = ids.get(symbol);
@@ -60,23 +61,20 @@ export function asSynthesizer(jobs: Jobs, model: NativeModel): Synthesizer {
   return {
     maxPhonemes: largestSize,
     symbols: new Set(ids.keys()),
-    estimateSeconds: (phonemes) => jobs.native.estimate(handle, phonemes),
+    estimateSeconds: (phonemes) => replicas.estimateSeconds(phonemes),
+    unload() {
+      replicas.unload();
+    },
 
     synthesize({ phonemes, voice, speed }, options = {}) {
-      const { signal } = options;
-      const submit = (id: number): void => {
-        jobs.native.synthesize(
-          id,
-          handle,
-          {
-            phonemes: Int32Array.from(phonemes, idOf),
-            voice: typeof voice === 'string' ? voice : { ...PLAIN, ...voice },
-            speed,
-          },
-          toNative(options),
-        );
+      const submit = (native: NativeEngine, id: number, handle: number): void => {
+        const blended = typeof voice === 'string' ? voice : { ...PLAIN, ...voice };
+        const utterance = { phonemes: Int32Array.from(phonemes, idOf), voice: blended, speed };
+        native.synthesize(id, handle, utterance, toNative(options));
       };
-      return new AudioReader((handlers) => jobs.start(submit, { ...handlersOf(model, options), ...handlers }), signal);
+      const start = (handlers: JobHandlers) =>
+        replicas.start(submit, { ...handlersOf(replicas, options), ...handlers });
+      return new AudioReader(start, options.signal);
     },
   };
 }

@@ -1,10 +1,9 @@
 import type { JobTimes } from '../measurements.js';
 import { loadAddon } from './addon.js';
-import type { Blend, EngineDescription, Guidance, Urgency } from './types.js';
+import type { Blend, GpuSurvey, Guidance, Urgency } from './types.js';
 
 export interface NativeModel {
   handle: number;
-  family: string;
   kind: 'recognizer' | 'analyzer' | 'synthesizer';
   /** A synthesiser's symbols, indexed by id. Ids that stand for nothing are empty. */
   vocabulary: string[];
@@ -20,6 +19,24 @@ export interface NativeJobOptions {
   bufferedSeconds: number;
 }
 
+export interface NativeDevice {
+  threads?: number | undefined;
+  /** Left out for the processor. */
+  gpu?: number;
+  gpuMemoryBytes?: number | undefined;
+}
+
+export interface NativeDescription {
+  threads: number;
+  instructionSet: string;
+  arithmetic: string;
+  /** How many times more work each thread takes on than a processor's would. */
+  breadth: number;
+  name: string;
+  heldBytes: number;
+  limitBytes: number;
+}
+
 /** A job ends with one result or one failure. */
 export type NativeEvent =
   | [id: number, kind: 'progress', fraction: number]
@@ -30,8 +47,8 @@ export type NativeEvent =
 
 /** native/addon/engine.cpp. The caller picks each job's id, and hears of the job through the listener. */
 export interface NativeEngine {
-  describe(): EngineDescription;
-  /** Its result is a NativeModel, but for the family. */
+  describe(): NativeDescription;
+  /** Its result is a NativeModel. */
   load(
     id: number,
     family: string,
@@ -64,9 +81,17 @@ export interface NativeEngine {
 }
 
 interface Addon {
-  Engine: new (listener: (...event: NativeEvent) => void, threads?: number) => NativeEngine;
+  Engine: new (listener: (...event: NativeEvent) => void, device: NativeDevice) => NativeEngine;
+  surveyGpus: () => GpuSurvey;
+  freeGpuBytes: (gpu: number) => number;
 }
 
-export function openNativeEngine(listener: (...event: NativeEvent) => void, threads?: number): NativeEngine {
-  return new (loadAddon() as Addon).Engine(listener, threads);
+const addon = () => loadAddon() as Addon;
+
+/** Throws for a GPU whose results differ from the processor's. */
+export function openNativeEngine(listener: (...event: NativeEvent) => void, device: NativeDevice = {}): NativeEngine {
+  return new (addon().Engine)(listener, device);
 }
+
+export const surveyGpus = (): GpuSurvey => addon().surveyGpus();
+export const freeGpuBytes = (gpu: number): number => addon().freeGpuBytes(gpu);

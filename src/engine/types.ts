@@ -27,9 +27,9 @@ export interface LoadOptions {
   /** Where converted weights are kept between starts. When empty, they are not kept. */
   cacheDirectory: string;
   precision?: Precision;
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Called with 0 to 1 while weights are converted, which only a first start does. */
-  onProgress?: (fraction: number) => void;
+  onProgress?: ((fraction: number) => void) | undefined;
 }
 
 export interface Token {
@@ -129,9 +129,39 @@ export interface Unloadable {
   unload(): void;
 }
 
+export type Device = 'auto' | 'cpu' | 'cuda' | `cuda:${number}`;
+
+export interface DeviceOptions {
+  /** `auto` by default. */
+  device?: Device;
+  /** For each device. On the processor, by default the cores that the affinity mask and the cgroup's quota allow. */
+  threads?: number | undefined;
+  /** The most that models and their work may take of each GPU. */
+  gpuMemoryBytes?: number | undefined;
+  /** A model that has had no job for this long leaves memory until its next. */
+  unloadIdleSeconds?: number | undefined;
+}
+
+/** What this machine has. A version is empty for what is missing. */
+export interface GpuSurvey {
+  /** The CUDA that the engine was built with, and the newest that the driver runs. */
+  toolkit: string;
+  driver: string;
+  cublas: string;
+  cudnn: string;
+  gpus: number;
+  /** Why no GPU can be used, and what to install. Empty if one can. */
+  obstacle: string;
+}
+
 export interface EngineDescription {
+  device: 'cpu' | 'cuda';
   threads: number;
   instructionSet: string;
   /** The number types in use, narrowest first. */
   arithmetic: string;
+  /** Those in use, with the memory that the engine holds of each now, and the most that it may. */
+  gpus: { index: number; name: string; heldBytes: number; limitBytes: number }[];
+  /** Why other GPUs are not used, and what would help. */
+  declined: string[];
 }

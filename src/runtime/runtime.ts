@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { AudioDecoder } from '../audio/decoder.js';
 import { Engine } from '../engine/index.js';
 import type { Analyzer, LoadOptions, Recognizer, Synthesizer } from '../engine/types.js';
@@ -14,6 +15,9 @@ import { Phonemizer, warmUp } from '../text/script.js';
 import { KokoroVoices } from '../voices/kokoro.js';
 import { Voices } from '../voices/voices.js';
 
+const DECODERS = 4;
+const PHONEMIZERS = 2;
+
 export interface RuntimeOptions {
   /** Told how far a model that is first needed has been downloaded or converted. */
   onProgress?: ProgressListener;
@@ -25,7 +29,7 @@ export interface RuntimeOptions {
 export class Runtime {
   readonly catalogue: Catalogue;
   readonly decoder: AudioDecoder;
-  readonly phonemizer = new Phonemizer();
+  readonly phonemizer: Phonemizer;
   readonly engine: Engine;
   readonly voices: Voices;
   readonly library: ModelLibrary;
@@ -37,8 +41,16 @@ export class Runtime {
     readonly options: RuntimeOptions = {},
   ) {
     this.catalogue = new Catalogue(settings);
-    this.decoder = new AudioDecoder({ rulesDirectory: settings.rulesDirectory, clamd: settings.clamd });
-    this.engine = new Engine({ threads: settings.threads });
+    this.engine = new Engine(settings);
+    // A GPU leaves the cores free, and takes many of them to feed.
+    const cores = this.engine.description.device === 'cuda' ? availableParallelism() : 0;
+    const { rulesDirectory, clamd } = settings;
+    this.decoder = new AudioDecoder({
+      rulesDirectory,
+      clamd,
+      maxChildren: Math.max(DECODERS, Math.floor(cores * 0.75)),
+    });
+    this.phonemizer = new Phonemizer({ maxChildren: Math.max(PHONEMIZERS, Math.floor(cores / 4)) });
     this.library = new ModelLibrary(settings);
     this.supply = new Supply(this.library, this.catalogue.all);
     this.voices = new Voices(this.catalogue, [new KokoroVoices(this), new PiperVoices(this)]);
@@ -90,7 +102,7 @@ export class Runtime {
       cacheDirectory,
       precision: this.settings.precision,
       signal,
-      onProgress: (fraction) => onProgress?.(`Converting ${model.id} for this processor`, fraction),
+      onProgress: (fraction) => onProgress?.(`Converting ${model.id} for this device`, fraction),
     };
   }
 

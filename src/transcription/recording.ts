@@ -97,7 +97,7 @@ export class Recording {
     const listener = this.features.has('language_tags')
       ? { ...this.listener, hint: undefined, expected: hint?.language }
       : this.listener;
-    const concurrency = CHUNKS_IN_FLIGHT_PER_THREAD * runtime.engine.description.threads;
+    const concurrency = CHUNKS_IN_FLIGHT_PER_THREAD * runtime.engine.parallelism;
     const heard = new Map<Span, Passage[]>();
     const hearAll = (some: Span[], by: Listener) =>
       pMap(some, async (chunk) => heard.set(chunk, await this.hearChunk(by, track, chunk)), { concurrency });

@@ -4,8 +4,9 @@ import test from 'ava';
 import { binaryPath } from '../../dist/engine/binaries.js';
 import { Engine } from '../../dist/engine/index.js';
 
+const OPS_ONLY = '--source-file-exclude=*twins_test*';
 const flags = new Set(readFileSync('/proc/cpuinfo', 'utf8').split(/\s+/));
-const engine = new Engine({ threads: 1 });
+const engine = new Engine({ device: 'cpu', threads: 1 });
 engine.close();
 
 for (const [cap, name, flag] of [
@@ -20,7 +21,7 @@ for (const [cap, name, flag] of [
   if (name === engine.description.instructionSet) continue;
   (flags.has(flag) ? test.serial : test.skip)(`the op suite passes with ${name}`, (t) => {
     const env = { ...process.env, ONEDNN_MAX_CPU_ISA: cap };
-    const { error, status, stdout, stderr } = spawnSync(binaryPath('cpu-test'), { env, encoding: 'utf8' });
+    const { error, status, stdout, stderr } = spawnSync(binaryPath('cpu-test'), [OPS_ONLY], { env, encoding: 'utf8' });
     t.falsy(error);
     t.is(status, 0, stdout + stderr);
     t.true(stdout.includes(`Instruction set: ${name}\n`), stdout);
