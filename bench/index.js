@@ -20,8 +20,8 @@ const FULL = {
   sentences: 20,
   everyNthClip: 1,
   conversations: [10, 14, 18],
-  matrixCharacters: 400,
-  matrixSeconds: 60,
+  matrixCharacters: 250,
+  matrixSeconds: 45,
 };
 const QUICK = {
   paragraphCharacters: 250,

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import test from 'ava';
 import { Client } from '../support/accounts.js';
