@@ -13,7 +13,7 @@ export const summary = 'Ten times the requests that the service can bear, for 5 
 
 const FACTOR = 10;
 const PERIODS = 5;
-const CALIBRATION = { callers: 6, seconds: 8 };
+const CALIBRATION = { callers: 6, seconds: 10 };
 const PROBE_MS = 100;
 /** A Kubernetes probe's default patience. */
 const QUICK_MS = 1000;
@@ -105,6 +105,8 @@ export default async function* overload({ seconds = 300 }) {
     const requests = await prepare(service);
     let count = 0;
     const next = () => send(service, agent, requests[count++ % requests.length]);
+    // Once through, so that no first use is timed.
+    while (count < requests.length) await next();
     const capacity = await calibrate(service, next);
     const perSecond = FACTOR * capacity.served_per_s;
     yield ['capacity', { ...capacity, memory_mb: memoryMb(service), to_offer_per_s: perSecond }];
