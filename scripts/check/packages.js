@@ -44,7 +44,7 @@ function install(source, home, isGlobal) {
   // With a compiler cache, each install then reuses the work of the first.
   const env = { CCACHE_BASEDIR: home, CCACHE_NOHASHDIR: '1' };
   const scope = isGlobal ? ['--global', '--prefix', home] : [];
-  run('npm', ['install', '--no-audit', '--no-fund', ...scope, source], { cwd: home, env });
+  run('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error', ...scope, source], { cwd: home, env });
   return join(home, isGlobal ? 'bin/syrinx' : 'node_modules/.bin/syrinx');
 }
 

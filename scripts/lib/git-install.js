@@ -31,5 +31,6 @@ export function installToolsInGlobalGitClone() {
 export function repairGlobalGitInstall() {
   if (!isGlobal || isGitClone || !env.npm_package_resolved?.startsWith('git+')) return;
   rmSync(join(ROOT, 'node_modules'), { recursive: true, force: true });
-  installLocally('--omit=dev');
+  // With no lock file, npm would also weigh the peers of the development packages that it leaves out.
+  installLocally('--omit=dev', '--legacy-peer-deps');
 }
