@@ -1,18 +1,22 @@
 # From the repository's root: docker build -f deploy/docker/cuda.Dockerfile -t syrinx:cuda .
 ARG NODE_IMAGE=node:20-bookworm-slim
-ARG CUDA_VERSION=12.8.1
+ARG CUDA_VERSION=13.0.2
 
 FROM ${NODE_IMAGE} AS node
 
 # The build includes CUDA when it finds nvcc. It needs no GPU.
-FROM nvidia/cuda:${CUDA_VERSION}-cudnn-devel-ubuntu24.04 AS build
+# cuDNN comes from NVIDIA's packages, since the engine needs 9.15 or later, which their images lack.
+FROM nvidia/cuda:${CUDA_VERSION}-devel-ubuntu24.04 AS build
+ARG CUDA_VERSION
 COPY --from=node /usr/local /usr/local
+RUN apt-get update && apt-get install -y --no-install-recommends "libcudnn9-dev-cuda-${CUDA_VERSION%%.*}"
 WORKDIR /src
 COPY . .
-RUN node scripts/setup.js --no-models && sh deploy/docker/assemble.sh /opt/syrinx
+RUN node scripts/setup.js --no-models && sh deploy/docker/assemble.sh /opt/syrinx \
+    && echo "libcudnn9-cuda-${CUDA_VERSION%%.*}" >>/opt/syrinx/packages.txt
 
-# This one has cuBLASLt and cuDNN, which the engine opens at run time.
-FROM nvidia/cuda:${CUDA_VERSION}-cudnn-runtime-ubuntu24.04
+# This one has cuBLASLt, which the engine opens at run time.
+FROM nvidia/cuda:${CUDA_VERSION}-runtime-ubuntu24.04
 COPY --from=node /usr/local /usr/local
 COPY --from=build /opt/syrinx /opt/syrinx
 RUN --mount=source=deploy/docker/prepare.sh,target=/prepare.sh sh /prepare.sh

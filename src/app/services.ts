@@ -54,6 +54,7 @@ export async function startServices(
   const connections = new Connections();
   const metrics = new Metrics({
     load: () => admission.load(),
+    gpus: () => runtime.engine.description.gpus,
     sockets: () => connections.size,
     isReady: () => health.isReady,
   });

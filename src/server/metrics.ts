@@ -1,12 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Load } from '../admission/capacity.js';
+import type { EngineDescription } from '../engine/types.js';
 import { measurements } from '../measurements.js';
 import { PACKAGE } from '../package.js';
 
 /** Where the gauges are read, at each scrape. */
 interface Sources {
   load: () => Load;
+  gpus: () => EngineDescription['gpus'];
   sockets: () => number;
   isReady: () => boolean;
 }
@@ -48,6 +50,7 @@ export class Metrics {
     for (const name of MISNAMED) this.registry.removeSingleMetric(name);
     this.followWork();
     this.followLoad(sources.load);
+    this.followGpus(sources.gpus);
     this.gauge('sockets', 'Open WebSockets and Wyoming connections', sources.sockets);
     this.gauge('ready', '1 while /health/ready gives 200', () => Number(sources.isReady()));
     this.gauge('children_resident_memory_bytes', 'Memory of the decoders and phonemizers', childrenMemoryBytes);
@@ -107,6 +110,15 @@ export class Metrics {
     calls('call_load_limit', 'The share past which new calls are refused', 'limit');
     this.gauge('upload_memory_bytes', 'Uploads in progress, with their decoded audio', () => load().memory.held);
     this.gauge('upload_memory_limit_bytes', 'The size past which uploads are refused', () => load().memory.limit);
+  }
+
+  private followGpus(gpus: Sources['gpus']): void {
+    new Gauge({
+      ...this.define('gpu_memory_bytes', 'Weights and working memory on each GPU', 'gpu'),
+      collect() {
+        for (const { index, heldBytes } of gpus()) this.set({ gpu: index }, heldBytes);
+      },
+    });
   }
 
   private gauge(name: string, help: string, read: () => number | Promise<number>): void {
