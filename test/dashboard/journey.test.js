@@ -295,7 +295,7 @@ step('every page passes axe, on a desktop in light and on a phone in dark', asyn
 
 step('the clone becomes ready without a reload, speaks, and can be deleted', async (t) => {
   await olive.goTo('Voices');
-  await olive.row('Ferry').getByText('Ready').waitFor({ timeout: 400_000 });
+  await olive.row('Ferry').getByText('Ready').waitFor({ timeout: 200_000 });
   await olive.find('link', 'Use Ferry <b>voice</b>').click();
   await olive.fill({ Text: 'All aboard.' });
   await olive.press('Speak');

@@ -5,7 +5,7 @@ import test from 'ava';
 import { readSettings } from '../../dist/settings.js';
 import { withStore } from '../../dist/store/store.js';
 import { Client } from '../support/accounts.js';
-import { PASSWORD } from '../support/people.js';
+import { Browser, PASSWORD } from '../support/people.js';
 import { addHistory } from '../support/records.js';
 import { Service, syrinx, until } from '../support/service.js';
 import { settingsWithTiny, WEIGHTS } from '../support/tiny-model.js';
@@ -189,8 +189,9 @@ step('the keyboard alone reaches a page, opens a dialog and comes back from it',
   await focused.and(olive.find('button', 'Actions for Typed')).waitFor();
 });
 
-step('maintenance reaches the Speak page in its own words', async (t) => {
+step('Status names the device, and its maintenance message reaches the Speak page', async (t) => {
   await olive.goTo('Status');
+  t.is(await olive.fact('Arithmetic'), (await owner.call('GET /v1/admin/status')).device.arithmetic);
   await olive.page.getByLabel('Refuse new speech').click();
   await olive.fill({ 'What callers are told': 'Back at noon.' });
   await olive.press('Save');
@@ -232,6 +233,15 @@ step('someone who is removed is back at sign-in, and may sign up where that is o
   await mia.fill({ 'Your name': 'Mia', Organisation: 'Kayaks', Email: 'mia@example.com', Password: PASSWORD });
   await mia.press('Create account');
   await mia.find('button', 'Account of Mia, Kayaks').waitFor();
+});
+
+step('the account page changes a password', async (t) => {
+  await mia.press('Account of Mia, Kayaks');
+  await mia.find('menuitem', 'Your account').click();
+  await mia.fill({ 'Current password': PASSWORD, 'New password': 'yet another password' });
+  await mia.press('Change password');
+  await mia.see('Your password is changed.');
+  t.is((await new Browser(service).signIn('mia@example.com', 'yet another password')).status, 200);
 });
 
 step('a page that cannot reach the service says so, and recovers', async (t) => {

@@ -2,8 +2,10 @@
 import type { accountSchema } from '#server/adapters/native/account.js';
 import type { modelSchema } from '#server/adapters/native/discovery.js';
 import type { detailSchema, errorSchema } from '#server/adapters/native/errors.js';
+import type { statusSchema } from '#server/adapters/native/operator.js';
 import type { transcriptSchema } from '#server/adapters/native/transcript.js';
 import type { detailedVoiceSchema } from '#server/adapters/native/voices.js';
+import type { EngineDescription } from '#server/engine/types.js';
 import type { auditEntrySchema } from '#server/management/audit.js';
 import type { inviteSchema, issuedInviteSchema } from '#server/management/invites.js';
 import type { issuedKeySchema } from '#server/management/keys.js';
@@ -15,7 +17,7 @@ import type { sessionSchema } from '#server/management/sessions.js';
 import type { z } from 'zod';
 
 export type { LimitOverrides as Limits } from '#server/accounts/limits.js';
-export type { CatalogueEntry, Status } from '#server/adapters/native/operator.js';
+export type { CatalogueEntry } from '#server/adapters/native/operator.js';
 export type { HistoryEntry } from '#server/history/entries.js';
 export type { Retention } from '#server/history/retention.js';
 export type { Key } from '#server/management/keys.js';
@@ -40,6 +42,7 @@ export type Refusal = z.infer<typeof errorSchema>;
 export type Role = Member['role'];
 export type Scope = Account['scopes'][number];
 export type Session = z.infer<typeof sessionSchema>;
+export type Status = Omit<z.infer<typeof statusSchema>, 'device'> & { device: EngineDescription };
 export type TranscriptReply = z.infer<typeof transcriptSchema>;
 export type Voice = z.infer<typeof detailedVoiceSchema>;
 

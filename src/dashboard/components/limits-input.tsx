@@ -43,6 +43,7 @@ export function LimitsInput({ value, onChange, inheritedFrom, disabled }: Props)
             key={name}
             label={LABELS[name]}
             size="xs"
+            mt="auto"
             placeholder="Inherited"
             hideControls
             thousandSeparator=" "

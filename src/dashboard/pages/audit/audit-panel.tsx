@@ -13,8 +13,8 @@ import { formatMoment } from '../../format.js';
 
 const actorOf = ({ actor, actor_name }: AuditEntry) => actor_name ?? actor;
 
-function subjectOf({ subject, details: { name, email } }: AuditEntry): string {
-  return [name, email].find((known) => typeof known === 'string') ?? subject;
+function subjectOf({ subject, actor, actor_name, details: { name, email } }: AuditEntry): string {
+  return [name, email, subject === actor && actor_name].find((known) => typeof known === 'string') ?? subject;
 }
 
 function EntryDialog({ entry, onClose }: { entry: AuditEntry; onClose: () => void }) {

@@ -66,7 +66,7 @@ export function KeysPanel({ organisationId }: { organisationId: string }) {
     {
       header: 'Scopes',
       cell: ({ scopes }) => (
-        <Group gap={4} w={{ md: 'max-content' }} justify="inherit">
+        <Group gap={4} w={{ md: 'max-content' }} justify="flex-end">
           {scopes.map((scope) => (
             <Badge key={scope}>{scope}</Badge>
           ))}

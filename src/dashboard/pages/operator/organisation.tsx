@@ -72,7 +72,7 @@ export default function OrganisationPage() {
           >
             <Tabs.List>
               {Object.keys(TABS).map((name) => (
-                <Tabs.Tab key={name} value={name} px={{ base: 7, xs: 'md' }}>
+                <Tabs.Tab key={name} value={name} px={{ base: 7, xs: 'md' }} fz={{ base: 'xs', xs: 'sm' }}>
                   {capitalise(name)}
                 </Tabs.Tab>
               ))}

@@ -2,10 +2,11 @@ import { Progress } from '@mantine/core';
 import { useApi } from '../../api/queries.js';
 import type { Status as Standing } from '../../api/types.js';
 import { type Column, DataTable, Named } from '../../components/data-table.js';
-import { Facts, Figure, Figures } from '../../components/facts.js';
+import { Figure, Figures } from '../../components/facts.js';
 import { Page, Panel } from '../../components/page.js';
 import { Loaded } from '../../components/states.js';
 import { capitalise, formatBytes, formatDuration, formatNumber } from '../../format.js';
+import { DevicePanel } from './device-panel.js';
 import { MaintenancePanel } from './maintenance-panel.js';
 
 type QueueName = keyof Standing['queues'];
@@ -41,20 +42,6 @@ const columnsFor = (queues: Standing['queues']): Column<QueueName>[] => [
   },
 ];
 
-/** The engine names its own fields, such as `instructionSet`. */
-function describeDevice(device: Standing['device']) {
-  const labelOf = (field: string) =>
-    capitalise(
-      field
-        .replace(/[A-Z]/g, ' $&')
-        .toLowerCase()
-        .replace(/ bytes$/, ''),
-    );
-  const valueOf = (field: string, value: unknown) =>
-    /bytes$/i.test(field) ? formatBytes(Number(value)) : String(value);
-  return Object.fromEntries(Object.entries(device).map(([field, value]) => [labelOf(field), valueOf(field, value)]));
-}
-
 export default function Status() {
   const status = useApi<Standing>('/v1/admin/status', { refetchInterval: 2000 });
   return (
@@ -70,9 +57,7 @@ export default function Status() {
               <Figure label="Memory" value={formatBytes(memory_bytes)} />
               <Figure label="Open sockets" value={formatNumber(sockets)} />
             </Figures>
-            <Panel title="Device">
-              <Facts facts={describeDevice(device)} />
-            </Panel>
+            <DevicePanel engine={device} />
             <Panel title="Queues" description="A request that would overfill one gets 503 at once.">
               <DataTable
                 label="Queues"

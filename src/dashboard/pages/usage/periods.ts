@@ -1,17 +1,14 @@
 // Usage is counted in UTC days.
-
-const DAY_MS = 86_400_000;
-
-const dateOf = (time: number) => new Date(time).toISOString().slice(0, 10);
+import { DAY_MS, dayOf } from '#server/time.js';
 
 const lastDays = (count: number) => (now: Date) => ({
-  from: dateOf(now.getTime() - (count - 1) * DAY_MS),
-  to: dateOf(now.getTime()),
+  from: dayOf(now.getTime() - (count - 1) * DAY_MS),
+  to: dayOf(now.getTime()),
 });
 
 const month = (monthsAgo: number) => (now: Date) => {
   const start = (offset: number) => Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - monthsAgo + offset);
-  return { from: dateOf(start(0)), to: dateOf(start(1) - DAY_MS) };
+  return { from: dayOf(start(0)), to: dayOf(start(1) - DAY_MS) };
 };
 
 export const PERIODS = {
@@ -25,5 +22,5 @@ export type Period = keyof typeof PERIODS;
 
 export function daysOf({ from, to }: { from: string; to: string }): string[] {
   const first = Date.parse(from);
-  return Array.from({ length: (Date.parse(to) - first) / DAY_MS + 1 }, (_, index) => dateOf(first + index * DAY_MS));
+  return Array.from({ length: (Date.parse(to) - first) / DAY_MS + 1 }, (_, index) => dayOf(first + index * DAY_MS));
 }
