@@ -6,17 +6,17 @@ import { customsOf, hasOrdinalDots } from './world/customs.js';
 /** Something always follows these. */
 const LEADING = wordSet(`
   mr mrs ms mx messrs mme mlle dr prof rev hon capt lt sgt cpl col maj adm cmdr gov sen pres supt insp det fr mt e.g i.e
-  cf viz vs v approx incl excl esp attn a.k.a pvt drs atty msgr brig amb sens`);
+  cf viz vs v approx incl excl exc esp attn a.k.a pvt drs atty msgr brig amb sens`);
 /** These are abbreviations only before a number. */
 const NUMBERED = wordSet(`
   no nos fig figs vol vols ch chap sec art eq p pp pg para ca c est tel ext apt ste rm fl ver ref ep pt op max min avg
-  term sched disc rs exp eqs rte rt flt sect mk pop elev jan feb mar apr jun jul aug sep sept oct nov dec`);
+  sched disc rs exp eqs rte rt flt sect mk pop elev jan feb mar apr jun jul aug sep sept oct nov dec`);
 const WEEKDAYS = wordSet('mon tue tues wed thu thur thurs fri sat sun');
 /** These end a sentence if a capital follows. */
 const BEFORE_SMALL = wordSet(`
   etc i oz lb lbs tsp tbsp qt pt gal fl sq cu mi yd yds hr hrs min mins sec secs yr yrs mo mos wk wks pkg doz avg max est
   misc govt mgmt qty amt appt ed eds ibid orig reg temp bal prev std adj avail dep arr med opp tbs deg mth mths pkt lg sm
-  edn cent sc jan feb apr aug sep sept oct nov dec tue tues thu thurs fri`);
+  exp edn cent sc jan feb apr aug sep sept oct nov dec tue tues thu thurs fri`);
 /** These may end a sentence, as may initials. */
 const TRAILING = wordSet(`
   st ave blvd rd ln ct pl hwy pkwy apt ste bldg jr sr esq inc ltd co corp bros dept univ assn assoc asst intl natl gen
@@ -52,8 +52,10 @@ function isEnglishDot(word: string, before: string, next: string): boolean {
     /^(?:[\da-z—&(@]|[JFMASOND][a-z]{2,8}\.? \d)/.test(next)
   )
     return true;
+  if (key === 'term') return /(?:^|[,(] ?|at )term$/i.test(before) && /^\d/.test(next);
+  if (word === 'pp' && /^\p{Ll}/u.test(next)) return true;
   if (word === 'op' && next.startsWith('cit')) return true;
-  if (key === 'no' && next.startsWith('of ')) return true;
+  if (key === 'no' && /^(?:of |is [#\d])/.test(next)) return true;
   if (/^(?:feat|ft)$/.test(word) && /[(\p{Lu}"]\S* ?f\w+$/u.test(before) && !opensSentence(next)) return true;
   // A book of the Bible before its chapter and verse, or a state after its town.
   if (/^\d+:\d+\b(?! ?[ap]\.?m)/i.test(next) && BOOKS.has(word)) return true;

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { casesIn, misreadingOf } from '../support/spoken-forms.js';
 
-for (const table of ['english', 'unseen', 'unseen-2', 'unseen-3', 'unseen-4', 'unseen-5', 'unseen-6']) {
+for (const table of ['english', 'unseen', 'unseen-2', 'unseen-3', 'unseen-4', 'unseen-5', 'unseen-6', 'unseen-7']) {
   const cases = casesIn(table);
   for (const kind of new Set(cases.map((entry) => entry.kind))) {
     test(`${table}: ${kind}`, async (t) => {

@@ -130,7 +130,7 @@ export const DATES: Rule[] = [
     after: String.raw`\.?,? (?:\d|${MONTH}\>|(?:to|through|and|&|or) ${WEEKDAY}\>)|\.?[,/] ?${WEEKDAY}\>|\.?: (?:\d|[Cc]losed)|\.? (?:night|morning|afternoon|evening|at \d|@)`,
   }),
   lookUp(DAYS, {
-    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since|[Cc]losed|[Oo]pen|except|starts|starting|ends|before|after|arrives|departs|you) )`,
+    before: String.raw`\<(?:(?:${WEEKDAY})\.?(?: to| through| and| &| or|,) |(?:[Oo]n|[Nn]ext|[Ll]ast|[Ee]very|[Tt]his|by|until|till|due|from|since|[Cc]losed|[Oo]pen|except|exc\.|starts|starting|ends|before|after|arrives|departs|you) )`,
     after: '(?! [A-Z][a-z])',
   }),
   [

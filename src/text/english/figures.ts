@@ -64,6 +64,12 @@ export const RANGES: Rule[] = [
     ({ before, after }, feet) =>
       /\b(?:vision|eyes?|eyesight|acuity)\b/i.test(before + after) ? `20 ${feet}` : undefined,
   ],
+  [/\b7[0-8]7(?= (?:MAX|Max|jet|Dreamliner|aircraft|airliner))/g, ({ text }) => inPairs(text)],
+  // Two lengths of time in different units.
+  [
+    /(?<=\d ?(?:secs?|seconds?|mins?|minutes?|hrs?|hours?|days?|wks?|weeks?|mos?|months?))-(?=\d[\d.]{0,3} ?(?:min|h|day|w|mo|y))/g,
+    ' to ',
+  ],
   // The size of a tyre.
   [/\b([1-3]\d5)\/([2-8][05])(?= ?Z?R ?\d\d\b)/g, (_, width, ratio) => `${inPairs(width)} ${ratio} `],
   // An airliner and its series.

@@ -30,7 +30,7 @@ const GROUPS: Group[] = [
   [/ [A-Z]/, ADDRESSES],
   [/[a-z], [A-Z](?:[A-Z]\b|[a-z]{1,4}\.|\.[A-Z]\.)|\([DRI]-/, STATE_NAMES],
   [
-    /(?:[a-z]{3}|[Nn]o|ft|Ph|Est|Sta|Stn|Inv)\. |\best\.|%ile|\b(?:R[Ee]|re|No|Ph):|yo\b|-y-o| bc |\((?:TM|tm|R)\)/,
+    /(?:[A-Za-z][a-z]{2}|[Nn]o|ft|Ph)\. |\best\.|%ile|\b(?:R[Ee]|re|No|Ph):|yo\b|-y-o| bc |\((?:TM|tm|R)\)/,
     RARER_SHORTENINGS,
   ],
   [ALWAYS, SHORTENINGS],

@@ -61,7 +61,7 @@ const DOTTED = eitherCase(`
   esp=especially, est=estimated, orig=originally, reg=regular, feat=featuring, min=minimum, max=maximum, temp=temperature
   bal=balance, dir=director, assoc=associate, inst=institute, hosp=hospital, prev=previous, std=standard, med=medium
   adj=adjusted, disc=discount, avail=available, sta|stn=station, elem=elementary, inv=invoice, conf=conference
-  recip=recipient, mech=mechanical, elec=electric, furn=furnished, dep=departs, arr=arrives, opp=opposite`);
+  recip=recipient, mech=mechanical, elec=electric, furn=furnished, exc=except, dep=departs, arr=arrives, opp=opposite`);
 
 /** These are written without a dot. */
 const CHAT = /^(?:ok|th?n?x|pl[sz]|sry|tmr?w?|txt|ctrl|cmd|rly|prolly|(?:to)?nite|yday)$/i;
@@ -104,6 +104,11 @@ export const SHORTENINGS: Rule[] = [
   [/\b([Ii]n|[Ee]x)cl\b(?=\.?(?:[,;)]|$))/g, '$1cluded'],
   [/\bb\/[wt](?= \S+ (?:and|&) )/g, 'between'],
   [/(?<=\b(?:the|[Tt]urn|your) )(?:rt|lt|lft)\b(?!\.? ?\d)/g, ({ text }) => (text === 'rt' ? 'right' : 'left')],
+  [/(?<=\d )pp\b(?=\.(?! ?$)|,? (?:long|total))/g, 'pages'],
+  [
+    /\b((?:[Pp]re-?)?K)-(?=\d\d?\b)/g,
+    ({ before }, grade) => (/\b[Gg]rades? $/.test(before) ? `${grade} to ` : undefined),
+  ],
   [/(?<=\d )adv\b/g, 'in advance'],
   [/(?<=^|[a-z,] )ur(?= [a-z])/g, 'your'],
   lookUp(ANYWHERE),
@@ -113,9 +118,10 @@ export const SHORTENINGS: Rule[] = [
 /** Those that need their dot or their neighbours to be known. */
 export const RARER_SHORTENINGS: Rule[] = [
   [/\b([A-Za-z]{3,5})\.(?= [\w$£€])(?<![\d¼-¾] ?min\.)/g, (_, word) => DOTTED.get(word)],
+  [/(?<=\b(?:of|with|no|prior|work) )exp\b\.?/g, 'experience'],
   [/(?<=[\d%BM] )est\.(?! ?\w)/g, 'estimated'],
   [/(?<=\d(?:st|nd|rd|th)? ?)%ile/g, ' percentile'],
-  [/\b[Nn]o\.(?= of\b)/g, 'number'],
+  [/\b[Nn]o\.(?= (?:of\b|is [#\d]))/g, 'number'],
   [/(?<=[A-Za-z"] \(?)ft\.(?= [A-Z])/g, 'featuring'],
   [/^(?:RE|Re)(?=:)|(?<= )re(?=:)/g, 'regarding'],
   [/(?<=\d) ?yo\b/g, ({ after }) => (/^ [a-z]/.test(after) ? ' year old' : ' years old')],

@@ -36,7 +36,7 @@ const UNITS = table(`
 
 /** What else a rate may be counted by. */
 const PER =
-  'second|minute|hour|day|night|week|month|year|person|user|seat|head|unit|item|share|gallon|liter|litre|mile|barrel|ounce|pound|ton|token|request|page|serving|piece|meal|dose|visit|session|game|class|lesson|ticket|adult|child|guest|room|employee|member|license|call|message|word|click|acre|meter|kilo|quarter|semester|box|pack|bottle|tonne|capita|device';
+  'second|minute|hour|day|night|week|month|year|person|user|seat|head|unit|item|share|gallon|liter|litre|mile|barrel|ounce|pound|ton|token|request|page|serving|piece|meal|dose|visit|session|game|class|lesson|ticket|adult|child|guest|room|employee|member|license|call|message|word|click|acre|meter|kilo|quarter|semester|box|pack|bottle|tonne|capita|device|family|household|couple|vehicle|car|trip|ride|order|transaction|student|patient|plate|load|sheet|roll|bag|case|dozen|yard|foot|gram|cup';
 const UNIT = anyOf(UNITS.keys());
 const POWERS = table('²|2|^2|sq=square, ³|3|^3|cu=cubic');
 const IN_CONTEXT = table(
@@ -67,7 +67,7 @@ function isUnit({ before, after }: Place, amount: string, gap: string, symbol: s
       /^(?:\.(?! ?$)|[,)]| ?[x×] ?\d| (?:long|wide|tall|high|deep|thick|of)\b)/.test(after) ||
       gap === '' ||
       (/^\.?$/.test(after) &&
-        /[x×]|\b(?:by|ft|feet|measur\w+|length|width|height|depth|diameter|waist|inseam|rain\w*|snow\w*)\b/i.test(
+        /[x×]|\b(?:by|ft|feet|measur\w+|length|width|height|depth|diameter|waists?|chest|fits|inseam|rain\w*|snow\w*)\b/i.test(
           before,
         ))
     );
@@ -144,6 +144,7 @@ export const UNIT_RULES: Rule[] = [
       return ` ${name.replace('*', /(?<![\d.])1 ?$/.test(before) ? '' : 's')}`;
     },
   ],
+  [/(?<=\b(?:[Aa]|[Tt]he|my|his|her|our|your) [24])x(?=[468]\b)/g, ' by '],
   [/(?<=\d) ?[x×] ?(?=[\d.]{1,8} ?(?:m[lLg]|k?g|oz|L|[GT]B|min)\b)/g, ' times '],
   [/(?<=[A-Za-z]{3} \(?)[x×] ?(?=\d\d?(?:[,.;)]|$))(?!86|64|32)/g, 'times '],
   [
@@ -190,13 +191,15 @@ export const UNIT_RULES: Rule[] = [
       const isFraction = Number(/(\d+)\/$/.exec(before)?.[1]) < Number(amount) && Number(amount) <= 16;
       const isOne =
         gap === '-' ||
-        /^ (?:[A-Z]{2,4} )?(?:monitor|TV|laptop|read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|jack|sprint|dash|hurdle|race|relay|freestyle|backstroke|breaststroke|butterfly|medley|final|tablet|capsule|dose|plan)s?\b/.test(
+        /^ (?:[A-Z]{2,4} )?(?:monitor|TV|laptop|read|walk|drive|ride|run|hike|break|nap|workout|bottle|bag|jar|tank|charger|battery|cable|engine|lens|screen|display|angle|can(?=s| of)|box|tub|tube|carton|package|serving|jack|sprint|dash|hurdle|race|relay|freestyle|backstroke|breaststroke|butterfly|medley|final|tablet|capsule|dose|plan)s?\b/.test(
           place.after,
         ) ||
         describesNoun(place) ||
         (isFraction ? !/\d[ -]\d+\/$/.test(before) : amount === '1' && !/\d to $/.test(before));
-      const isYearLike = /^\d{4,}$/.test(amount);
-      return `${isYearLike ? cardinal(amount, language) : amount} ${POWERS.get(prefix || power)?.concat(' ') ?? ''}${nameOf(symbol, isOne)}`;
+      // Four digits would later be taken for a year.
+      const number =
+        amount + symbol === '1500m' ? 'fifteen hundred' : /^\d{4,}$/.test(amount) ? cardinal(amount, language) : amount;
+      return `${number} ${POWERS.get(prefix || power)?.concat(' ') ?? ''}${nameOf(symbol, isOne)}`;
     },
   ],
   [
