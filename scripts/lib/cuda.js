@@ -17,7 +17,7 @@ for wheel in map(zipfile.ZipFile, glob.glob(sys.argv[1] + '/*.whl')):
 
 const HOW_TO_INSTALL =
   'Add the CUDA repository from https://developer.nvidia.com/cuda-downloads, and as root run:\n\n' +
-  '  apt-get install -y cuda-nvcc-13-0 libcublas-dev-13-0 libcudnn9-dev-cuda-13\n\n' +
+  '  apt-get install -y cuda-nvcc-13-0 cuda-nvrtc-13-0 libcublas-dev-13-0 libcudnn9-dev-cuda-13\n\n' +
   'The next "npm start" then builds for the GPU.';
 
 function inScratch(work) {

@@ -20,7 +20,7 @@ function examineLibraries(): Finding[] {
 export function examineDevices(description: EngineDescription): Finding[] {
   const { device, threads, instructionSet, arithmetic, gpus, declined } = description;
   return [
-    ['ok', 'device', `${device}, ${threads} threads, ${instructionSet}, ${arithmetic}`],
+    ['ok', 'device', `${device}, ${threads} thread${threads === 1 ? '' : 's'}, ${instructionSet}, ${arithmetic}`],
     ...gpus.map(({ index, name, limitBytes }): Finding => {
       const memory = `${gigabytes(freeGpuBytes(index))} free; the engine may take up to ${gigabytes(limitBytes)}`;
       return ['ok', `GPU ${index}`, `${name}, ${memory}`];

@@ -7,6 +7,7 @@
 #include "core/cores.h"
 #include "tests/bench/callers.h"
 #include "tests/bench/device.h"
+#include "tests/support/running.h"
 #include "tests/support/seeded_models.h"
 
 namespace syrinx {
@@ -48,6 +49,7 @@ class Benchmark {
   void recognition(const char* name, decltype(seeded::parakeet) load, double seconds) {
     const std::shared_ptr<const Recognizer> model = load(*ops_, seeded::Size::kPublished, false);
     const std::vector<float> samples = seeded::sound(seconds);
+    report(name, "tokens in a clip", hearAlone(*ops_, *model, samples).tokens.size(), "");
     const auto hear = [&](Urgency urgency) {
       return [&, urgency](int) { return JobRequest{model->recognize(samples, {}), model, 0, "", urgency}; };
     };
