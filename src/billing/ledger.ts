@@ -1,9 +1,11 @@
 import { quote, ServiceError } from '../errors.js';
 import type { Settings } from '../settings.js';
+import { isPostgres } from '../store/dialects.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import { type Clock, dayOf, monthOf, nextMonthMs, secondsUntil, timestamp } from '../time.js';
 import { draw, giveBack, hasFunds, type Use } from './funds.js';
+import { Lines } from './lines.js';
 import * as statements from './statements.js';
 import { formatMoney, minutesToTicks } from './units.js';
 
@@ -98,6 +100,7 @@ export async function credit(transaction: Store, organisationId: string, referen
 export class Ledger {
   /** The requests whose reservations this process keeps alive. */
   private readonly reserved = new Set<string>();
+  private readonly lines = new Lines();
 
   constructor(
     private readonly store: Store,
@@ -110,8 +113,8 @@ export class Ledger {
     const { requestId, organisationId, model, task, price, ticks } = claim;
     // There is nothing to write, so there is no need to wait for writers.
     if (ticks === 0) return this.requireFunds(this.store, claim);
-    await this.store.transaction().execute(async (transaction) => {
-      await this.requireFunds(transaction, claim, await lockAccount(transaction, organisationId));
+    await this.withAccount(organisationId, async (transaction, account) => {
+      await this.requireFunds(transaction, claim, account);
       const expires_at = this.expiry();
       await transaction
         .insertInto('reservations')
@@ -130,8 +133,7 @@ export class Ledger {
    */
   async charge(claim: Claim, instalment = 1): Promise<void> {
     const { requestId, organisationId, keyId, model, price, ticks } = claim;
-    await this.store.transaction().execute(async (transaction) => {
-      const account = await lockAccount(transaction, organisationId);
+    await this.withAccount(organisationId, async (transaction, account) => {
       const nowMs = this.now();
       const { left, allowanceTicks, cost } = draw(account, claim);
       const isNew = await append(
@@ -161,8 +163,7 @@ export class Ledger {
    */
   async refund(claim: Claim): Promise<void> {
     const { requestId, organisationId } = claim;
-    await this.store.transaction().execute(async (transaction) => {
-      const account = await lockAccount(transaction, organisationId);
+    await this.withAccount(organisationId, async (transaction, account) => {
       const charge = await findEntry(transaction, organisationId, 'charge', requestId).executeTakeFirst();
       if (!charge) return;
       const { left, refunded } = giveBack(account, claim, charge.allowance_ticks);
@@ -199,6 +200,13 @@ export class Ledger {
         .execute();
     }
     await this.store.deleteFrom('reservations').where('expires_at', '<=', timestamp(this.now())).execute();
+  }
+
+  private withAccount(id: string, work: (transaction: Store, locked: Account) => Promise<void>): Promise<void> {
+    const run = () =>
+      this.store.transaction().execute(async (transaction) => work(transaction, await lockAccount(transaction, id)));
+    // SQLite has one line for all writers already.
+    return isPostgres(this.store) ? this.lines.inTurn(id, run) : run();
   }
 
   private expiry(): string {

@@ -1,6 +1,7 @@
 import { subtle } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { AwsV4Signer } from 'aws4fetch';
+import type { Agent } from 'undici';
 import type { Settings } from '../settings.js';
 import { StorageError, UnreachableError } from './errors.js';
 import type { ByteRange, Volume } from './volume.js';
@@ -15,6 +16,7 @@ const unreachable = (cause: unknown) => new UnreachableError('The object store c
 /** An S3-compatible store. Each installation has a folder of its own, so that several can share a bucket. */
 export class Bucket implements Volume {
   private readonly signingKeys = new Map<string, ArrayBuffer>();
+  private dispatcher: Agent | undefined;
 
   constructor(
     private readonly access: Access,
@@ -41,12 +43,14 @@ export class Bucket implements Volume {
   }
 
   private async send(method: string, name: string, headers?: Record<string, string>, body?: Buffer) {
-    const { request } = await import('undici');
+    // One machine never needs it, and starts sooner without.
+    const { Agent, request } = await import('undici');
+    const dispatcher = (this.dispatcher ??= new Agent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS }));
     const { url: base, ...credentials } = this.access;
     const url = `${base}/${this.installation}/${name}`;
     const signer = new AwsV4Signer({ ...credentials, service: 's3', cache: this.signingKeys, method, url, headers });
     const signed = Object.fromEntries((await signer.sign()).headers);
-    const options = { method, headers: signed, body, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const options = { method, headers: signed, body, dispatcher };
     const { statusCode, body: reply } = await request(url, options).catch((cause: unknown) => {
       throw unreachable(cause);
     });

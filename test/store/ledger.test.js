@@ -6,7 +6,7 @@ import { Ledger } from '../../dist/billing/ledger.js';
 import { formatMoney, parseMoney, secondsToTicks, TICKS_PER_SECOND } from '../../dist/billing/units.js';
 import { topUp } from '../../dist/management/money.js';
 import { createOrganisation } from '../../dist/management/organisations.js';
-import { connect, testOnBoth } from '../support/store.js';
+import { connect, newClusterManager, postgresTest, testOnBoth } from '../support/store.js';
 
 const SETTINGS = { SYRINX_FREE_MINUTES: '1', SYRINX_TTS_ALLOWANCE_MINUTES: '0.5', SYRINX_STT_ALLOWANCE_MINUTES: '1' };
 const RATE = 16_000;
@@ -231,6 +231,20 @@ testOnBoth('a refund leaves the funds and the usage as if the request had never 
       await booksAfter(uses, refunded, { isCharged: false }),
     );
   }
+});
+
+postgresTest("an organisation whose account is locked leaves connections for the others' charges", async (t) => {
+  const manager = await newClusterManager(t);
+  const ledger = new Ledger(manager.store, manager.settings);
+  const { id } = await createOrganisation(manager, { name: 'Busy' });
+  const charge = (organisationId, requestId) =>
+    ledger.charge({ ...MODELS[0], organisationId, requestId, keyId: 'key', ticks: 1 });
+  const lock = await manager.store.startTransaction().execute();
+  await lock.selectFrom('accounts').selectAll().where('organisation_id', '=', id).forUpdate().execute();
+  const waiting = Promise.all(Array.from({ length: 30 }, (_, index) => charge(id, String(index))));
+  await t.notThrowsAsync(charge('org_owner', 'other'));
+  await lock.rollback().execute();
+  await waiting;
 });
 
 testOnBoth('the database refuses to change or remove an entry', async (t, open) => {

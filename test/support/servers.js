@@ -181,7 +181,8 @@ export class ObjectStore extends Daemon {
       ...['-volume.minFreeSpace=0', '-master.electionTimeout=100ms', '-master.heartbeatInterval=20ms'],
     ];
     // It would take credentials from the user's environment and settings from their home.
-    return [findSeaweed(), args, { env: { HOME: this.folder, TMPDIR: this.folder } }];
+    const env = { HOME: this.folder, TMPDIR: this.folder };
+    return [findSeaweed(), args, { env: { ...env, WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' } }];
   }
 
   remove() {
@@ -195,7 +196,9 @@ export class ObjectStore extends Daemon {
   async answers() {
     const send = async (url, options) => (await this.client.fetch(url, options)).ok;
     await send(this.url, { method: 'PUT' });
-    return (await send(`${this.url}/ready`, { method: 'PUT', body: 'x' })) && send(`${this.url}/ready`);
+    // It lets the first write through, and then holds up others until 15 s after its start.
+    const write = () => send(`${this.url}/ready`, { method: 'PUT', body: 'x' });
+    return (await write()) && (await write()) && send(`${this.url}/ready`);
   }
 
   /** The names of the objects whose names hold `part`. */

@@ -20,6 +20,7 @@ function assertOnBoth({ replies }) {
 async function* limits(owner) {
   const rate = await Traffic.open(owner, { requests_per_minute: 100, concurrency: 1000 });
   await together(300, () => rate.send());
+  rate.allowOnly('rate_limited');
   assert.deepEqual(rate.outcomes, { complete: 100, rate_limited: 200 });
   assertOnBoth(rate);
   yield ['300 at once, 100 a minute', await rate.checkBooks()];

@@ -1,17 +1,17 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { Ledger } from '../../dist/billing/ledger.js';
-import { manageAsOwner } from '../../dist/management/owner.js';
-import { Disk } from '../../dist/store/disk.js';
-import { databaseFile, withStore } from '../../dist/store/store.js';
-import { backUp } from '../../dist/store/transfer/backup.js';
-import { restore } from '../../dist/store/transfer/restore.js';
-import { archiveOf } from '../support/history.js';
-import { assertWhole, populate } from '../support/installation.js';
-import { addUsage } from '../support/records.js';
-import { syrinx, temporaryFolder } from '../support/service.js';
-import { clusterEnvironment, clusterTest, connect, newManager, settingsOf, testOnBoth } from '../support/store.js';
+import { Ledger } from '../../../dist/billing/ledger.js';
+import { manageAsOwner } from '../../../dist/management/owner.js';
+import { Disk } from '../../../dist/store/disk.js';
+import { databaseFile, withStore } from '../../../dist/store/store.js';
+import { backUp } from '../../../dist/store/transfer/backup.js';
+import { restore } from '../../../dist/store/transfer/restore.js';
+import { archiveOf } from '../../support/history.js';
+import { assertWhole, populate } from '../../support/installation.js';
+import { addUsage } from '../../support/records.js';
+import { syrinx, temporaryFolder } from '../../support/service.js';
+import { clusterEnvironment, clusterTest, connect, newManager, settingsOf, testOnBoth } from '../../support/store.js';
 
 const ROOMY = { SYRINX_MIN_FREE_DISK_GB: '0' };
 const newPath = () => join(temporaryFolder(), 'backup');

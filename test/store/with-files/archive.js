@@ -2,14 +2,14 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import test from 'ava';
-import { Enroller } from '../../dist/cloning/enroller.js';
-import { listEntries } from '../../dist/history/entries.js';
-import { newId } from '../../dist/ids.js';
-import { updateOrganisation } from '../../dist/management/organisations.js';
-import { checkBucket, sweepFiles } from '../../dist/store/files.js';
-import { DAY_MS, MINUTE_MS } from '../../dist/time.js';
-import { archiveOf, READER } from '../support/history.js';
-import { clusterTest, connect, newClusterManager, newManager, sharedObjects, testOnBoth } from '../support/store.js';
+import { Enroller } from '../../../dist/cloning/enroller.js';
+import { listEntries } from '../../../dist/history/entries.js';
+import { newId } from '../../../dist/ids.js';
+import { updateOrganisation } from '../../../dist/management/organisations.js';
+import { checkBucket, sweepFiles } from '../../../dist/store/files.js';
+import { DAY_MS, MINUTE_MS } from '../../../dist/time.js';
+import { archiveOf, READER } from '../../support/history.js';
+import { clusterTest, connect, newClusterManager, newManager, sharedObjects, testOnBoth } from '../../support/store.js';
 
 const WITH_FILES = { files: true };
 

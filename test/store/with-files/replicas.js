@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { assertRefusal, Client } from '../support/accounts.js';
-import { silentFile } from '../support/audio.js';
-import { Browser, newPerson } from '../support/people.js';
-import { startReplicas } from '../support/replicas.js';
-import { succeeded, until } from '../support/service.js';
-import { Peer } from '../support/sockets.js';
-import { clusterEnvironment, clusterTest, sharedObjects, sharedPostgres } from '../support/store.js';
+import { assertRefusal, Client } from '../../support/accounts.js';
+import { silentFile } from '../../support/audio.js';
+import { Browser, newPerson } from '../../support/people.js';
+import { startReplicas } from '../../support/replicas.js';
+import { succeeded, until } from '../../support/service.js';
+import { Peer } from '../../support/sockets.js';
+import { clusterEnvironment, clusterTest, sharedObjects, sharedPostgres } from '../../support/store.js';
 
 const SILENT = { text: '…', output_format: 'pcm' };
 const SOCKET = '/tts/websocket';
