@@ -36,12 +36,12 @@ async function check(folder) {
     CMAKE_PREFIX_PATH: prefix,
     CCACHE_BASEDIR: copy,
     // These libraries need a newer C++ library than the system's, which Node would load first.
-    LDFLAGS: `-L${prefix}/lib`,
+    LDFLAGS: `-L${prefix}/lib -Wl,-rpath,${prefix}/lib`,
     LD_PRELOAD: `${prefix}/lib/libstdc++.so.6`,
     SYRINX_CACHE_DIR: join(folder, 'converted'),
   });
   const { compileNative } = await import(pathToFileURL(join(copy, 'scripts/lib/build.js')));
-  compileNative({ developer: true, out: 'build' });
+  compileNative({ developer: true, out: 'build', cuda: { options: () => ({}) } });
   const built = (name) => join(copy, 'build/Release', name);
   assertUses(prefix, built('syrinx.node'), ['libdnnl.so.3', 'libavformat.so.61']);
   assertUses(prefix, built('syrinx-decode'), ['libavformat.so.61']);
