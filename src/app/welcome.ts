@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 
 const curlLine = (url: string, key: string) =>
   `curl ${url}/v1/tts -H "Authorization: Bearer ${key}" -H 'Content-Type: application/json' ` +
-  `-d '{"text": "Hello from Syrinx.", "voice_id": "af_heart"}' -o hello.wav`;
+  `-d '{"text": "Your speech service is up and running.", "voice_id": "af_heart"}' -o hello.wav`;
 
 const shellQuote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
