@@ -19,9 +19,10 @@ test.after.always(() => service?.stop('SIGKILL'));
 
 const failures = () => service.log.filter(({ status, code }) => status === 500 || code === 'internal_error');
 
-// These run together, since most of their time is waiting.
 for (const [name, bad] of Object.entries({ ...input.SLOW_INPUT, ...input.ENDLESS_INPUT })) {
-  test(`the service answers ${name}, and hangs up`, async (t) => {
+  // Those that mostly wait run together. Endless bodies would starve one another past so short a stall.
+  const declare = bad.flood && !/socket|Wyoming/.test(name) ? test.serial : test;
+  declare(`the service answers ${name}, and hangs up`, async (t) => {
     const { text, hangUpMs } = await input.send(service, bad, PATIENCE_SECONDS);
     t.regex(text, bad.reply);
     t.not(hangUpMs, undefined);
