@@ -56,7 +56,8 @@ export async function readForm(
 
   parser.on('partsLimit', () => (refusal ??= malformed(`it has over ${MAX_PARTS} parts`)));
   // A part may have no name, whatever the parser's types say.
-  parser.on('field', (name: string | undefined = '', value, { valueTruncated }) => {
+  parser.on('field', (name: string | undefined, value, { valueTruncated }) => {
+    if (name === undefined) return;
     if (valueTruncated) refusal ??= malformed(`the field ${quote(name)} is longer than ${MAX_FIELD_BYTES} bytes`);
     const earlier = fields.get(name);
     fields.set(name, name.endsWith('[]') ? [...(Array.isArray(earlier) ? earlier : []), value] : value);
