@@ -34,10 +34,15 @@ void* Pool::allocate(size_t bytes) {
   if (held_ + bytes > limit_) return nullptr;
   held_ += bytes;
   lock.unlock();
-  void* const block = gpu_->allocate(bytes);
-  lock.lock();
-  if (!block) held_ -= bytes;
-  return block;
+  const auto retract = [&] { lock.lock(), held_ -= bytes; };
+  try {
+    if (void* const block = gpu_->allocate(bytes)) return block;
+  } catch (...) {
+    retract();
+    throw;
+  }
+  retract();
+  return nullptr;
 }
 
 void Pool::shrinkTo(size_t bytes) {

@@ -12,6 +12,7 @@ namespace syrinx::cuda {
 namespace {
 
 constexpr int kMostCandidates = 12;
+constexpr size_t kOldestVersion = 91500;
 
 using Shape = std::variant<ConvolutionShape, AttentionShape>;
 
@@ -80,10 +81,20 @@ std::optional<Descriptor> plan(cudnnHandle_t handle, const Shape& shape) {
   return {};
 }
 
-Owned<cudnnHandle_t> makeHandle() {
-  cudnnHandle_t handle;
-  check(CudnnApi::get().cudnnCreate(&handle));
-  return {handle, CudnnApi::get().cudnnDestroy};
+// A plan refers to the handle that made it, and outlives its stream. So a handle is passed on, and never destroyed.
+Owned<cudnnHandle_t> borrowHandle(int gpu) {
+  static auto& idle = *new std::multimap<int, cudnnHandle_t>;
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
+  const auto kept = idle.extract(gpu);
+  lock.unlock();
+  cudnnHandle_t handle = kept ? kept.mapped() : nullptr;
+  if (!handle) check(CudnnApi::get().cudnnCreate(&handle));
+  return {handle, [gpu](cudnnHandle_t returned) {
+            CudnnApi::get().cudnnSetStream(returned, nullptr);
+            const std::lock_guard lock(mutex);
+            idle.emplace(gpu, returned);
+          }};
 }
 
 class StreamCudnn final : public Cudnn {
@@ -119,7 +130,7 @@ class StreamCudnn final : public Cudnn {
 
   const int gpu_;
   void* const workspace_;
-  const Owned<cudnnHandle_t> handle_ = makeHandle();
+  const Owned<cudnnHandle_t> handle_ = borrowHandle(gpu_);
 };
 
 }  // namespace
@@ -129,6 +140,7 @@ std::string cudnnVersion() {
     // One made for another generation of CUDA would look for libraries that are not there.
     if (CudnnApi::get().cudnnGetCudartVersion() / 1000 != CUDART_VERSION / 1000) return "";
     const size_t version = CudnnApi::get().cudnnGetVersion();
+    if (version < kOldestVersion) return "";
     return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100);
   } catch (const std::runtime_error&) {
     return "";

@@ -2,6 +2,7 @@
 
 #include <cudnn_graph.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -22,7 +23,6 @@ struct CudnnApi : Library {
   SYRINX_IMPORT(cudnnGetCudartVersion);
   SYRINX_IMPORT(cudnnGetErrorString);
   SYRINX_IMPORT(cudnnCreate);
-  SYRINX_IMPORT(cudnnDestroy);
   SYRINX_IMPORT(cudnnSetStream);
   SYRINX_IMPORT(cudnnBackendCreateDescriptor);
   SYRINX_IMPORT(cudnnBackendDestroyDescriptor);

@@ -10,9 +10,10 @@ namespace syrinx::cuda {
 // A library that is opened when it is needed, so that the engine also starts where it is missing. It stays open.
 class Library {
  public:
-  // Looks where the system does, and then in the folder where the build saw it.
-  Library(const std::string& name, const std::filesystem::path& folder) : handle_(dlopen(name.c_str(), RTLD_LAZY)) {
-    if (!handle_) handle_ = dlopen((folder / name).c_str(), RTLD_LAZY);
+  // The one beside the headers comes before the system's, which may be older than they are.
+  Library(const std::string& name, const std::filesystem::path& folder)
+      : handle_(dlopen((folder / name).c_str(), RTLD_LAZY)) {
+    if (!handle_) handle_ = dlopen(name.c_str(), RTLD_LAZY);
     if (!handle_) throw std::runtime_error(dlerror());
   }
 
