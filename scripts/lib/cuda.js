@@ -32,20 +32,24 @@ function inScratch(work) {
 /** The second is WSL's. */
 const hasGpu = () => ['/dev/nvidiactl', '/usr/lib/wsl/lib/libcuda.so.1'].some(existsSync);
 
-function findCompiler() {
-  const { CUDA_HOME, PATH = '' } = process.env;
-  const folders = CUDA_HOME === undefined ? [...PATH.split(delimiter), '/usr/local/cuda/bin'] : [`${CUDA_HOME}/bin`];
-  for (const nvcc of folders.map((folder) => join(folder, 'nvcc')).filter(existsSync)) {
-    const release = /release (\d+)/.exec(ask(nvcc, ['--version']).stdout)?.[1];
-    if (release in WHEELS) return { nvcc: realpathSync(nvcc), release };
-  }
-  return undefined;
+/** One without cuBLAS must not hide a whole toolkit that comes later. */
+function findCompiler({ CUDA_HOME, PATH = '' }) {
+  const folders = CUDA_HOME ? [`${CUDA_HOME}/bin`] : [...PATH.split(delimiter), '/usr/local/cuda/bin'];
+  const compilers = folders
+    .map((folder) => join(folder, 'nvcc'))
+    .filter(existsSync)
+    .map((nvcc) => ({ nvcc: realpathSync(nvcc), release: /release (\d+)/.exec(ask(nvcc, ['--version']).stdout)?.[1] }))
+    .filter(({ release }) => release in WHEELS);
+  return compilers.find(({ nvcc }) => findHeader('cublasLt.h', nvcc)) ?? compilers[0];
 }
 
 function findHeader(name, nvcc) {
   const { CUDNN_HOME } = process.env;
   const system = ['/usr/include', '/usr/include/x86_64-linux-gnu', '/usr/include/aarch64-linux-gnu'];
-  const folders = [...(CUDNN_HOME ? [`${CUDNN_HOME}/include`] : []), join(nvcc, '../../include'), ...system];
+  const toolkit = ['', 'targets/x86_64-linux', 'targets/sbsa-linux'].map((part) =>
+    join(nvcc, '../..', part, 'include'),
+  );
+  const folders = [...(CUDNN_HOME ? [`${CUDNN_HOME}/include`] : []), ...toolkit, ...system];
   return folders.map((folder) => join(folder, name)).find(existsSync);
 }
 
@@ -69,8 +73,8 @@ const acceptsHostCompiler = (nvcc) =>
  * What this machine has for building the CUDA back end. `fingerprint` changes when any of it does, and `options()`
  * gives CMake's. A developer's build compiles the back end wherever there is a compiler for it.
  */
-export function findCuda({ developer }) {
-  const { nvcc, release } = findCompiler() ?? {};
+export function findCuda({ developer, env = process.env }) {
+  const { nvcc, release } = findCompiler(env) ?? {};
   const [cublas, cudnn] = ['cublasLt.h', 'cudnn_graph.h'].map((name) => nvcc && findHeader(name, nvcc));
   if (hasGpu() && !cublas) {
     console.error(`\nThis machine has an NVIDIA GPU, but no CUDA toolkit 12 or 13 with cuBLAS. ${HOW_TO_INSTALL}`);
@@ -81,7 +85,8 @@ export function findCuda({ developer }) {
     const none = { SYRINX_NVCC: 'OFF', SYRINX_CUDNN: 'OFF', SYRINX_HEADERS: 'OFF' };
     if (!nvcc || !(cublas || developer)) return none;
     if (!acceptsHostCompiler(nvcc)) {
-      console.error(`\nBuilding without CUDA, since ${nvcc} does not work with this g++. ${HOW_TO_INSTALL}`);
+      const remedy = 'Set CUDA_HOME to a newer toolkit, such as /usr/local/cuda-13.0.';
+      console.error(`\nBuilding without CUDA, since ${nvcc} does not work with this g++. ${remedy} ${HOW_TO_INSTALL}`);
       return none;
     }
     const fetches = developer && !(cublas && cudnn);

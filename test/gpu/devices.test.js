@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import test from 'ava';
 import { binaryPath } from '../../dist/engine/binaries.js';
 import { surveyGpus } from '../../dist/engine/index.js';
 import { findCuda } from '../../scripts/lib/cuda.js';
-import { syrinx } from '../support/service.js';
+import { syrinx, temporaryFolder } from '../support/service.js';
 
 const NO_GPU = { CUDA_VISIBLE_DEVICES: '' };
 const { toolkit, obstacle } = surveyGpus();
@@ -19,6 +21,21 @@ test('a service that is told to use a GPU does not start without one', async (t)
   const { status, stdout, stderr } = await syrinx(['serve'], { settings: { ...NO_GPU, SYRINX_DEVICE: 'cuda' } });
   t.is(status, 1);
   t.regex(stdout + stderr, /SYRINX_DEVICE\) is not available\. .*(driver|without CUDA)/);
+});
+
+test('of the compilers on the PATH, the build takes the first of release 12 or 13 that has cuBLAS', (t) => {
+  const placeToolkit = (release, ...others) => {
+    const folder = temporaryFolder();
+    for (const file of ['bin/nvcc', ...others].map((name) => join(folder, name))) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, `#!/bin/sh\necho release ${release}`, { mode: 0o755 });
+    }
+    return join(folder, 'bin');
+  };
+  const bare = existsSync('/usr/include/cublasLt.h') ? [] : [placeToolkit('13.0')];
+  const whole = placeToolkit('12.8', 'targets/x86_64-linux/include/cublasLt.h');
+  const env = { PATH: [placeToolkit('11.8', 'include/cublasLt.h'), ...bare, whole].join(':') };
+  t.is(findCuda({ developer: false, env }).nvcc, join(whole, 'nvcc'));
 });
 
 (findCuda({ developer: true }).nvcc ? test : test.skip)(
