@@ -31,6 +31,8 @@ Napi::Value freeGpuBytes(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), cuda::openGpu(info[0].As<Napi::Number>().Int32Value())->memory().free);
 }
 
+void leaveGpu(const Napi::CallbackInfo& info) { cuda::leaveGpu(info[0].As<Napi::Number>().Int32Value()); }
+
 }  // namespace
 
 DeviceRequest toDeviceRequest(const Napi::Value& value) {
@@ -64,9 +66,20 @@ Napi::Value fromDevice(Napi::Env env, const DeviceDescription& device, int threa
   return description;
 }
 
+bool isShortage(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const OutOfMemory&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
 void exportDevices(Napi::Env env, Napi::Object exports) {
   exports.Set("surveyGpus", Napi::Function::New<surveyGpus>(env));
   exports.Set("freeGpuBytes", Napi::Function::New<freeGpuBytes>(env));
+  exports.Set("leaveGpu", Napi::Function::New<leaveGpu>(env));
 }
 
 }  // namespace syrinx

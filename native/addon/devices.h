@@ -17,6 +17,8 @@ DeviceRequest toDeviceRequest(const Napi::Value& value);
 // A GPU is checked against the processor first, and refused if their results differ.
 std::unique_ptr<Ops> openDevice(const DeviceRequest& request, ThreadPool& pool);
 Napi::Value fromDevice(Napi::Env env, const DeviceDescription& device, int threads);
+// Whether a job failed for want of the device's memory.
+bool isShortage(const std::exception_ptr& failure);
 
 void exportDevices(Napi::Env env, Napi::Object exports);
 

@@ -124,7 +124,8 @@ class Engine : public Napi::ObjectWrap<Engine> {
     request.onTiming = sendAs("timing");
     request.onEnd = [&events, id, result](const Task& task, std::exception_ptr failure) {
       if (!failure) return events.send(id, "result", result(task));
-      events.send(id, "failure", [failure](Napi::Env env) { return fromFailure(env, failure); });
+      events.send(id, isShortage(failure) ? "shortage" : "failure",
+                  [failure](Napi::Env env) { return fromFailure(env, failure); });
     };
     const std::shared_ptr<const JobTimes> times = request.times;
     open().jobs[id] = {open().scheduler.submit(std::move(request)), times};

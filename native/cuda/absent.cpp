@@ -10,5 +10,6 @@ Survey survey() {
 }
 
 std::shared_ptr<Gpu> openGpu(int) { throw std::runtime_error(survey().obstacle); }
+void leaveGpu(int) {}
 
 }  // namespace syrinx::cuda

@@ -30,6 +30,7 @@ class CudaOps final : public Ops {
       : gpu_(std::move(gpu)),
         name_(gpu_->name()),
         limit_(std::min(limit, gpu_->memory().total)),
+        batchRows_(batchRowsFor(std::min(limit, gpu_->memory().free))),
         pool_(std::make_shared<Pool>(gpu_, limit_)),
         lanes_(*gpu_, *pool_) {}
 
@@ -37,7 +38,7 @@ class CudaOps final : public Ops {
     return {.instructionSet = "CUDA",
             .arithmetic = "fp16, fp32",
             .layout = "packing " + std::to_string(kPackingVersion),
-            .batchRows = batchRowsFor(limit_),
+            .batchRows = batchRows_,
             .breadth = kBreadth,
             .name = name_,
             .heldBytes = pool_->heldBytes(),
@@ -280,6 +281,7 @@ class CudaOps final : public Ops {
   const std::shared_ptr<Gpu> gpu_;
   const std::string name_;
   const size_t limit_;
+  const int batchRows_;
   const std::shared_ptr<Pool> pool_;
   Lanes lanes_;
 };

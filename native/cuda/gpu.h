@@ -112,6 +112,7 @@ class Gpu {
   virtual ~Gpu() = default;
 
   virtual std::string name() const = 0;
+  // Throws, as everything does, after a fault that only a new process can mend.
   virtual GpuMemory memory() = 0;
   // Null when the GPU is full.
   virtual void* allocate(size_t bytes) = 0;
@@ -135,5 +136,7 @@ struct Survey {
 
 Survey survey();
 std::shared_ptr<Gpu> openGpu(int index);
+// Just asking about a GPU's memory makes the driver take some. This gives it back, unless the GPU has been used.
+void leaveGpu(int index);
 
 }  // namespace syrinx::cuda

@@ -23,6 +23,8 @@ Block Holdings::take(size_t bytes, size_t slack) {
   allocated_.clear();
   std::erase_if(held_, [](const auto& entry) { return entry.second.use_count() == 1; });
   if (Block block = pool_.take(bytes, slack)) return block;
+  makeRoom_();
+  if (Block block = pool_.take(bytes, slack)) return block;
   throw OutOfMemory("the GPU is out of memory");
 }
 

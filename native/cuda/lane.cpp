@@ -14,8 +14,9 @@ constexpr size_t padded(size_t bytes) { return (bytes + 15) / 16 * 16; }
 
 }  // namespace
 
-Lane::Lane(Gpu& gpu, Pool& pool)
-    : holdings_(pool, [this] { wait(); }),
+Lane::Lane(Gpu& gpu, Pool& pool, std::function<void()> makeRoom)
+    : holdings_(
+          pool, [this] { wait(); }, std::move(makeRoom)),
       workspace_(holdings_.allocateExactly(Gpu::kWorkspaceBytes)),
       tape_(holdings_.allocateExactly(kTapeBytes)),
       outbox_(gpu.pin(kOutboxBytes)),

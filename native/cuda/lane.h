@@ -20,7 +20,7 @@ class Lane {
  public:
   static constexpr size_t kResultBytes = 4 << 20;
 
-  Lane(Gpu& gpu, Pool& pool);
+  Lane(Gpu& gpu, Pool& pool, std::function<void()> makeRoom);
 
   Holdings& memory() { return holdings_; }
   Stream& stream() { return *stream_; }

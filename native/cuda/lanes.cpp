@@ -37,7 +37,7 @@ std::unique_ptr<Lane> Lanes::borrow() {
   std::unique_lock lock(mutex_);
   if (idle_.empty()) {
     lock.unlock();
-    return std::make_unique<Lane>(gpu_, pool_);
+    return std::make_unique<Lane>(gpu_, pool_, [this] { trim(); });
   }
   std::unique_ptr<Lane> lane = std::move(idle_.back());
   idle_.pop_back();

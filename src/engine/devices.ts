@@ -1,5 +1,5 @@
 import { Jobs } from './jobs.js';
-import { freeGpuBytes, surveyGpus } from './native.js';
+import { freeGpuBytes, leaveGpu, surveyGpus } from './native.js';
 import type { DeviceOptions } from './types.js';
 
 const GIGABYTE = 2 ** 30;
@@ -33,6 +33,7 @@ function openGpus({ device = 'auto', threads, gpuMemoryBytes }: DeviceOptions): 
       if (device === 'auto') requireRoom(gpu, gpuMemoryBytes);
       devices.open.push({ gpu, jobs: new Jobs({ threads, gpu, gpuMemoryBytes }) });
     } catch (error) {
+      leaveGpu(gpu);
       devices.declined.push(`GPU ${gpu} cannot be used: ${(error as Error).message}.`);
     }
   }

@@ -32,7 +32,11 @@ export class Engine {
   }
 
   get description(): EngineDescription {
-    const { open, declined } = this.#devices;
+    const { open } = this.#devices;
+    const lost = open.flatMap(({ gpu, jobs: { fault } }) =>
+      fault ? [`GPU ${gpu} is lost until a restart: ${fault}.`] : [],
+    );
+    const declined = [...this.#devices.declined, ...lost];
     const gpus = open.flatMap(({ gpu, jobs }) => {
       const { name, heldBytes, limitBytes } = jobs.description;
       return gpu === undefined ? [] : [{ index: gpu, name, heldBytes, limitBytes }];

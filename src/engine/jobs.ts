@@ -1,11 +1,13 @@
 import type { JobTimes } from '../measurements.js';
 import {
+  freeGpuBytes,
   type NativeDescription,
   type NativeDevice,
   type NativeEngine,
   type NativeEvent,
   openNativeEngine,
 } from './native.js';
+import { type Entrant, Room } from './room.js';
 
 /** The engine failed, or was given something that it cannot use, such as a damaged model file. */
 export class EngineError extends Error {
@@ -14,6 +16,8 @@ export class EngineError extends Error {
 
 export interface JobHandlers {
   signal?: AbortSignal | undefined;
+  /** Whether it can wait behind other jobs while the device is short of memory. */
+  patient?: boolean;
   onProgress?: ((fraction: number) => void) | undefined;
   onAudio?: (samples: Float32Array) => void;
   onTiming?: (seconds: Float32Array) => void;
@@ -28,7 +32,9 @@ export interface Job<Result> {
   abandon: () => void;
 }
 
-interface OpenJob extends JobHandlers {
+interface OpenJob extends Omit<JobHandlers, 'patient'>, Entrant {
+  /** Audio that has been handed on cannot be taken back, so the job cannot start again. */
+  hasSpoken?: boolean;
   resolve: (result: unknown) => void;
   reject: (reason: unknown) => void;
 }
@@ -37,10 +43,12 @@ interface OpenJob extends JobHandlers {
 export class Jobs {
   readonly native: NativeEngine;
   readonly #open = new Map<number, OpenJob>();
+  readonly #room = new Room();
   #lastId = 0;
+  #fault: string | undefined;
   #lastDescription: NativeDescription | undefined;
 
-  constructor(device: NativeDevice) {
+  constructor(private readonly device: NativeDevice) {
     this.native = openNativeEngine((...event) => {
       this.#hear(event);
     }, device);
@@ -54,32 +62,49 @@ export class Jobs {
     return this.#lastDescription !== undefined;
   }
 
+  /** What has made its GPU useless to this process, if anything has. */
+  get fault(): string | undefined {
+    return this.#fault;
+  }
+
   get count(): number {
     return this.#open.size;
   }
 
   start<Result>(submit: (id: number) => void, handlers: JobHandlers): Job<Result> {
     const id = ++this.#lastId;
-    const { signal } = handlers;
+    const { signal, patient = false } = handlers;
     const result = new Promise<Result>((resolve, reject) => {
       signal?.throwIfAborted();
-      try {
-        submit(id);
-      } catch (cause) {
-        throw new EngineError((cause as Error).message, { cause });
-      }
+      if (this.isClosed) throw new EngineError('the engine is closed');
       const abort = (): void => this.#open.get(id)?.reject(signal?.reason);
       const settling = (settle: (value: never) => void) => (value: unknown) => {
         signal?.removeEventListener('abort', abort);
         this.#open.delete(id);
         const times = this.native.release(id);
         if (times) handlers.onEnd?.(times);
+        this.#room.leave(job);
         this.native.keepAlive(this.#open.size > 0);
         settle(value as never);
       };
+      const attempt = (): void => {
+        try {
+          submit(id);
+        } catch (cause) {
+          this.#open.get(id)?.reject(new EngineError((cause as Error).message, { cause }));
+        }
+      };
+      const job: OpenJob = {
+        ...handlers,
+        patient,
+        submit: attempt,
+        resolve: settling(resolve),
+        reject: settling(reject),
+      };
       signal?.addEventListener('abort', abort);
-      this.#open.set(id, { ...handlers, resolve: settling(resolve), reject: settling(reject) });
+      this.#open.set(id, job);
       this.native.keepAlive(true);
+      this.#room.enter(job);
     });
     return {
       result,
@@ -91,6 +116,7 @@ export class Jobs {
   }
 
   close(): void {
+    this.#room.close();
     for (const job of this.#open.values()) job.reject(new EngineError('the engine is closed'));
     this.#lastDescription = { ...this.description, heldBytes: 0 };
     this.native.close();
@@ -98,10 +124,24 @@ export class Jobs {
 
   #hear([id, kind, payload]: NativeEvent): void {
     const job = this.#open.get(id);
-    if (kind === 'progress') job?.onProgress?.(payload);
-    else if (kind === 'audio') job?.onAudio?.(payload);
-    else if (kind === 'timing') job?.onTiming?.(payload);
-    else if (kind === 'result') job?.resolve(payload);
-    else job?.reject(new EngineError(payload));
+    if (!job) return;
+    if (kind === 'audio') job.hasSpoken = true;
+    if (kind === 'failure') this.#lookForFault();
+
+    if (kind === 'progress') job.onProgress?.(payload);
+    else if (kind === 'audio') job.onAudio?.(payload);
+    else if (kind === 'timing') job.onTiming?.(payload);
+    else if (kind === 'result') job.resolve(payload);
+    else if (kind === 'shortage' && !job.hasSpoken && this.#room.mayRetry(job)) this.#room.retry(job);
+    else job.reject(new EngineError(payload));
+  }
+
+  /** After some faults the driver refuses every call, even this one. */
+  #lookForFault(): void {
+    try {
+      if (this.device.gpu !== undefined) freeGpuBytes(this.device.gpu);
+    } catch (error) {
+      this.#fault ??= (error as Error).message;
+    }
   }
 }

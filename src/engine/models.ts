@@ -18,6 +18,7 @@ function toNativeGuidance(guidance: Guidance): NativeGuidance {
 
 const handlersOf = ({ model: { family } }: Replicas, options: JobOptions): JobHandlers => ({
   signal: options.signal,
+  patient: options.urgency === 'bulk',
   onEnd: (times) => measurements.emit('job', { family, urgency: toNative(options).urgency }, times),
 });
 

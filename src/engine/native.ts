@@ -37,13 +37,13 @@ export interface NativeDescription {
   limitBytes: number;
 }
 
-/** A job ends with one result or one failure. */
+/** A job ends with one result or one failure. A shortage is a failure for want of the device's memory. */
 export type NativeEvent =
   | [id: number, kind: 'progress', fraction: number]
   | [id: number, kind: 'audio', samples: Float32Array]
   | [id: number, kind: 'timing', seconds: Float32Array]
   | [id: number, kind: 'result', result: unknown]
-  | [id: number, kind: 'failure', message: string];
+  | [id: number, kind: 'failure' | 'shortage', message: string];
 
 /** native/addon/engine.cpp. The caller picks each job's id, and hears of the job through the listener. */
 export interface NativeEngine {
@@ -84,6 +84,7 @@ interface Addon {
   Engine: new (listener: (...event: NativeEvent) => void, device: NativeDevice) => NativeEngine;
   surveyGpus: () => GpuSurvey;
   freeGpuBytes: (gpu: number) => number;
+  leaveGpu: (gpu: number) => void;
 }
 
 const addon = () => loadAddon() as Addon;
@@ -95,3 +96,8 @@ export function openNativeEngine(listener: (...event: NativeEvent) => void, devi
 
 export const surveyGpus = (): GpuSurvey => addon().surveyGpus();
 export const freeGpuBytes = (gpu: number): number => addon().freeGpuBytes(gpu);
+
+/** Gives back the memory that the driver took when it was asked about a GPU. */
+export function leaveGpu(gpu: number): void {
+  addon().leaveGpu(gpu);
+}

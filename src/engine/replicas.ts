@@ -9,12 +9,18 @@ interface Replica {
 
 type Submit = (native: NativeEngine, id: number, handle: number) => void;
 
+/** A GPU that is lost fails its jobs at once, so it would always have the fewest. If all are lost, jobs fail with why. */
+function working<Each extends { jobs: Jobs }>(all: readonly Each[]): readonly Each[] {
+  const sound = all.filter(({ jobs }) => jobs.fault === undefined);
+  return sound.length > 0 ? sound : all;
+}
+
 /** One device after another, so that the first converts the weights and the rest find them in the cache. */
 async function loadEach(devices: readonly Jobs[], family: string, options: LoadOptions): Promise<Replica[]> {
   const { directory, file = '', cacheDirectory, precision, signal, onProgress } = options;
   const replicas: Replica[] = [];
   try {
-    for (const jobs of devices) {
+    for (const { jobs } of working(devices.map((jobs) => ({ jobs })))) {
       const submit = (id: number): void => {
         jobs.native.load(id, family, { directory, file, cacheDirectory, exact: precision === 'fp32' });
       };
@@ -75,7 +81,7 @@ export class Replicas {
       const [least, most] = this.#lastPace;
       return least + ((most - least) * size) / this.model.largestSize;
     }
-    const rates = this.#loaded.map(({ jobs, model }) => 1 / jobs.native.estimate(model.handle, size));
+    const rates = working(this.#loaded).map(({ jobs, model }) => 1 / jobs.native.estimate(model.handle, size));
     return 1 / rates.reduce((sum, rate) => sum + rate);
   }
 
@@ -87,7 +93,9 @@ export class Replicas {
   }
 
   #startNow<Result>(submit: Submit, handlers: JobHandlers): Job<Result> {
-    const { jobs, model } = this.#loaded.reduce((best, other) => (other.jobs.count < best.jobs.count ? other : best));
+    const { jobs, model } = working(this.#loaded).reduce((best, other) =>
+      other.jobs.count < best.jobs.count ? other : best,
+    );
     return jobs.start<Result>((id) => {
       submit(jobs.native, id, model.handle);
     }, handlers);

@@ -69,6 +69,36 @@ test.serial('a job that does not fit under the cap fails alone', async (t) => {
   t.true(heldBy(engine)[0] <= CAP);
 });
 
+for (const urgency of ['short', 'bulk']) {
+  test.serial(`${urgency} jobs that fit one at a time take turns, and one that waits can be cancelled`, async (t) => {
+    const engine = engineFor(t, { device: 'cuda:0', gpuMemoryBytes: CAP });
+    const segmenter = await loadAid(engine, 'segment', UNCACHED);
+    const expected = await segmenter.analyze(samples);
+    const controller = new AbortController();
+    const jobs = [1, 2, 3].map(() => segmenter.analyze(samples, { urgency }));
+    await Promise.race(jobs);
+    const cancelled = segmenter.analyze(samples, { urgency, signal: controller.signal });
+    controller.abort(new Error('enough'));
+    await t.throwsAsync(cancelled, { message: 'enough' });
+    t.deepEqual(await Promise.all(jobs), [expected, expected, expected]);
+  });
+}
+
+test.serial('after a GPU is lost, jobs and models go to the other', async (t) => {
+  const engine = engineFor(t, { device: 'cuda' });
+  const segmenter = await loadAid(engine, 'segment', UNCACHED);
+  const twice = async (model) => {
+    const outcomes = await Promise.allSettled([model.analyze(samples), model.analyze(samples)]);
+    return outcomes.map(({ reason }) => reason?.message);
+  };
+  process.env.SYRINX_EMULATE = 'lost';
+  t.teardown(() => delete process.env.SYRINX_EMULATE);
+  t.deepEqual(await twice(segmenter), [undefined, 'CUDA failed: unspecified launch failure']);
+  t.deepEqual(engine.description.declined, ['GPU 1 is lost until a restart: CUDA failed: unspecified launch failure.']);
+  t.deepEqual(await twice(segmenter), [undefined, undefined]);
+  await t.notThrowsAsync(loadAid(engine, 'segment', UNCACHED));
+});
+
 test.serial('a GPU with wrong results or no room is passed over, unless it was asked for', (t) => {
   process.env.SYRINX_EMULATE = 'faulty';
   t.teardown(() => delete process.env.SYRINX_EMULATE);

@@ -1,6 +1,7 @@
 #include "cuda/gpu.h"
 
 #include <mutex>
+#include <set>
 
 #include "cuda/nvidia/cublas.h"
 #include "cuda/nvidia/cudnn.h"
@@ -12,6 +13,10 @@ namespace {
 constexpr int kTuring = 75;
 // What the driver and the libraries need for kernels and graphs that they have yet to load. They do not fail gently.
 constexpr size_t kHeadroomBytes = 256 << 20;
+
+// The GPUs on which this process has had memory.
+std::set<int>& usedGpus = *new std::set<int>;
+std::mutex usedMutex;
 
 std::string versionText(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
@@ -38,14 +43,16 @@ class NvidiaGpu final : public Gpu {
   }
 
   void* allocate(size_t bytes) override {
-    void* block = nullptr;
-    GpuMemory memory;
-    if (cudaSetDevice(index_) == cudaSuccess && cudaMemGetInfo(&memory.free, &memory.total) == cudaSuccess &&
-        memory.free >= bytes + kHeadroomBytes && cudaMalloc(&block, bytes) == cudaSuccess) {
-      return block;
+    {
+      const std::lock_guard lock(usedMutex);
+      usedGpus.insert(index_);
     }
-    cudaGetLastError();
-    return nullptr;
+    if (memory().free < bytes + kHeadroomBytes) return nullptr;
+    void* block;
+    const cudaError_t status = cudaMalloc(&block, bytes);
+    if (status == cudaErrorMemoryAllocation) return cudaGetLastError(), nullptr;
+    check(status);
+    return block;
   }
 
   void free(void* block) noexcept override {
@@ -104,5 +111,12 @@ Survey survey() {
 }
 
 std::shared_ptr<Gpu> openGpu(int index) { return std::make_shared<NvidiaGpu>(index); }
+
+void leaveGpu(int index) {
+  const std::lock_guard lock(usedMutex);
+  // It ends this process's context there, and touches no other process.
+  if (!usedGpus.contains(index) && cudaSetDevice(index) == cudaSuccess) cudaDeviceReset();
+  cudaGetLastError();
+}
 
 }  // namespace syrinx::cuda

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "cuda/cuda_ops.h"
 #include "tests/cuda/watched_gpu.h"
@@ -40,6 +41,12 @@ TEST_CASE("the limit holds, idle memory makes room, and a refusal harms nothing"
     CHECK_THROWS_AS(ops->allocate(60 * kRowsPerMegabyte, kChannels), OutOfMemory);
   });
   CHECK(ops->download(kept) == std::vector<float>(8, 3));
+}
+
+TEST_CASE("streams that are idle give up their memory for a step that needs it") {
+  const auto ops = makeCudaOps(cuda::openGpu(0), 64 << 20);
+  ops->runStep([&] { std::jthread([&] { ops->filled(1, 8, 0); }); });
+  CHECK_NOTHROW(ops->allocate(40 * kRowsPerMegabyte, kChannels));
 }
 
 // The batch goes through the model with the GPU full at one allocation after another.

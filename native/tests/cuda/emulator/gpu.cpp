@@ -1,5 +1,5 @@
 // A GPU made of host memory and fibers, in the place of nvidia/. It runs the back end's own kernels and host code.
-// SYRINX_EMULATE=faulty gives the second GPU wrong products.
+// SYRINX_EMULATE=faulty gives the second GPU wrong products. Once it is "lost", that GPU fails every call.
 
 #include "cuda/gpu.h"
 
@@ -19,10 +19,19 @@ constexpr size_t kTotalBytes = size_t{16} << 30;
 // All bits set is no number in either precision, so whatever reads unwritten memory spoils its result.
 void* allocateSpoilt(size_t bytes) { return std::memset(std::aligned_alloc(kAlignment, aligned(bytes)), 0xff, bytes); }
 
+bool isWished(int gpu, std::string_view trouble) {
+  const char* const wish = std::getenv("SYRINX_EMULATE");
+  return gpu == 1 && wish && wish == trouble;
+}
+
+void requirePresent(int gpu) {
+  if (isWished(gpu, "lost")) throw std::runtime_error("CUDA failed: unspecified launch failure");
+}
+
 // Does nothing until it is waited for, so memory that is reused or read too early gives a wrong result.
 class EmulatedStream final : public Stream {
  public:
-  explicit EmulatedStream(bool faulty) : faulty_(faulty) {}
+  explicit EmulatedStream(int gpu) : gpu_(gpu), faulty_(isWished(gpu, "faulty")) {}
 
   // Not all shapes, so that the tests take both ways.
   bool offers(const ConvolutionShape& shape) override { return shape.inputs % 16 == 0; }
@@ -51,36 +60,36 @@ class EmulatedStream final : public Stream {
   }
 
   void wait() override {
+    requirePresent(gpu_);
     for (const auto& work : std::exchange(queue_, {})) work();
   }
 
  private:
+  const int gpu_;
   const bool faulty_;
   std::vector<std::function<void()>> queue_;
 };
 
 class EmulatedGpu final : public Gpu {
  public:
-  explicit EmulatedGpu(bool faulty) : faulty_(faulty) {}
+  explicit EmulatedGpu(int index) : index_(index) {}
 
   std::string name() const override { return "Emulated GPU"; }
-  GpuMemory memory() override { return {kTotalBytes, kTotalBytes}; }
-  void* allocate(size_t bytes) override { return allocateSpoilt(bytes); }
+  GpuMemory memory() override { return requirePresent(index_), GpuMemory{kTotalBytes, kTotalBytes}; }
+  void* allocate(size_t bytes) override { return requirePresent(index_), allocateSpoilt(bytes); }
   void free(void* block) noexcept override { std::free(block); }
   std::shared_ptr<void> pin(size_t bytes) override { return {allocateSpoilt(bytes), std::free}; }
-  std::unique_ptr<Stream> openStream(void*) override { return std::make_unique<EmulatedStream>(faulty_); }
+  std::unique_ptr<Stream> openStream(void*) override { return std::make_unique<EmulatedStream>(index_); }
 
  private:
-  const bool faulty_;
+  const int index_;
 };
 
 }  // namespace
 
 Survey survey() { return {"emulated", "emulated", "emulated", "emulated", 2}; }
 
-std::shared_ptr<Gpu> openGpu(int index) {
-  const char* const wish = std::getenv("SYRINX_EMULATE");
-  return std::make_shared<EmulatedGpu>(index == 1 && wish && std::string(wish) == "faulty");
-}
+std::shared_ptr<Gpu> openGpu(int index) { return std::make_shared<EmulatedGpu>(index); }
+void leaveGpu(int) {}
 
 }  // namespace syrinx::cuda
