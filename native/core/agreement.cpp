@@ -31,6 +31,10 @@ class Exercise {
     note("a depthwise filter", ops_.depthwise(x, {tensor(9, kChannels), tensor(1, kChannels), 9}, {}));
     attend(x, lone);
     note("an LSTM", ops_.recur(x, tensor(kChannels / 4, kChannels / 2, 0.2f)));
+    note("an LSTM's cell", ops_.lstmCell(x, tensor(x.rows(), kChannels / 4)));
+    const Tensor recurrent = tensor(32, 96, 0.2f), bias = tensor(1, 96);
+    note("a GRU", ops_.recurGated(x.sliceChannels({0, 96}), recurrent, bias));
+    note("a gate", ops_.combine(x.part(0, 2), Combination::kGate, x.part(1, 2)));
     note("a summary", ops_.summarize(lone));
     std::vector<float>& choices = results_.emplace_back("a choice", std::vector<float>()).second;
     for (const Choice choice : ops_.choose(x)) choices.push_back(choice.index * choice.probability);
