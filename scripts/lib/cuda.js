@@ -33,12 +33,18 @@ function inScratch(work) {
 const hasGpu = () => ['/dev/nvidiactl', '/usr/lib/wsl/lib/libcuda.so.1'].some(existsSync);
 
 /** One without cuBLAS must not hide a whole toolkit that comes later. */
+/** The one on the PATH is often a script that runs the real one, which says where it lies. */
+function inItsToolkit(nvcc) {
+  const folder = /_HERE_=(.+)/.exec(ask(nvcc, ['--dryrun', '-c', 'any.cu']).stderr)?.[1];
+  return realpathSync(folder ? join(folder, 'nvcc') : nvcc);
+}
+
 function findCompiler({ CUDA_HOME, PATH = '' }) {
   const folders = CUDA_HOME ? [`${CUDA_HOME}/bin`] : [...PATH.split(delimiter), '/usr/local/cuda/bin'];
   const compilers = folders
     .map((folder) => join(folder, 'nvcc'))
     .filter(existsSync)
-    .map((nvcc) => ({ nvcc: realpathSync(nvcc), release: /release (\d+)/.exec(ask(nvcc, ['--version']).stdout)?.[1] }))
+    .map((nvcc) => ({ nvcc: inItsToolkit(nvcc), release: /release (\d+)/.exec(ask(nvcc, ['--version']).stdout)?.[1] }))
     .filter(({ release }) => release in WHEELS);
   return compilers.find(({ nvcc }) => findHeader('cublasLt.h', nvcc)) ?? compilers[0];
 }

@@ -19,8 +19,8 @@ export function run(command, args, { cwd = ROOT, env } = {}) {
 
 /** Runs a command for what it prints. `stdout` is empty if there is no such command. */
 export function ask(command, args) {
-  const { status, stdout } = spawnSync(command, args, { cwd: ROOT, encoding: 'utf8' });
-  return { ok: status === 0, stdout: stdout ?? '' };
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd: ROOT, encoding: 'utf8' });
+  return { ok: status === 0, stdout: stdout ?? '', stderr: stderr ?? '' };
 }
 
 /** How many jobs of this size the cores and the memory allow at once. */

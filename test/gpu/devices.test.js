@@ -36,6 +36,10 @@ test('of the compilers on the PATH, the build takes the first of release 12 or 1
   const whole = placeToolkit('12.8', 'targets/x86_64-linux/include/cublasLt.h');
   const env = { PATH: [placeToolkit('11.8', 'include/cublasLt.h'), ...bare, whole].join(':') };
   t.is(findCuda({ developer: false, env }).nvcc, join(whole, 'nvcc'));
+
+  const wrapper = placeToolkit('12.8');
+  writeFileSync(join(wrapper, 'nvcc'), `#!/bin/sh\necho release 12.8; echo '#$ _HERE_=${whole}' >&2`);
+  t.is(findCuda({ developer: false, env: { PATH: wrapper } }).nvcc, join(whole, 'nvcc'));
 });
 
 (findCuda({ developer: true }).nvcc ? test : test.skip)(
