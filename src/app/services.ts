@@ -7,7 +7,6 @@ import { Limiter } from '../admission/limiter.js';
 import { SharedKeeper } from '../admission/shared-keeper.js';
 import { Backlog } from '../billing/backlog.js';
 import { Ledger } from '../billing/ledger.js';
-import { TICKS_PER_SECOND } from '../billing/units.js';
 import { ClonedVoices } from '../cloning/cloned-voices.js';
 import { Enroller } from '../cloning/enroller.js';
 import { Archive } from '../history/archive.js';
@@ -39,7 +38,7 @@ export async function startServices(
   const leaseMs = settings.reservationSeconds * 1000;
   const limiter = new Limiter(store, settings.cluster && new SharedKeeper(store, leaseMs));
   const ledger = new Ledger(store, settings);
-  const backlog = new Backlog();
+  const backlog = new Backlog(log);
   const archive = new Archive(store, settings, log);
   const health = new Health(store, runtime, log);
   const requireReady = health.requireModels.bind(health);
@@ -89,12 +88,7 @@ export async function startServices(
     closing.abort();
     await admission.drain();
     await Promise.all([archive.close(), health.close(), ...stops.map((stop) => stop())]);
-    await Promise.all([limiter.save().catch(report), backlog.workOff().catch(report)]);
-    for (const { kind, claim } of backlog.waiting) {
-      const { requestId: request_id, organisationId: organisation_id, model, ticks } = claim;
-      const audio_seconds = ticks / TICKS_PER_SECOND;
-      log.error({ kind, request_id, organisation_id, model, audio_seconds }, 'the ledger was not corrected');
-    }
+    await Promise.all([limiter.save().catch(report), backlog.close().catch(report)]);
   }
   return {
     runtime,

@@ -1,4 +1,6 @@
+import type { Logger } from 'pino';
 import type { Claim } from './ledger.js';
+import { TICKS_PER_SECOND } from './units.js';
 
 export interface Correction {
   /** A charge for audio that was delivered, or a refund for audio that was not. */
@@ -8,16 +10,23 @@ export interface Correction {
   write: () => Promise<void>;
 }
 
-/** What the ledger must still be told, because the database failed when it was due. It lives as long as the process. */
+function describe({ kind, claim }: Correction) {
+  const { requestId: request_id, organisationId: organisation_id, model, ticks } = claim;
+  return { kind, request_id, organisation_id, model, audio_seconds: ticks / TICKS_PER_SECOND };
+}
+
+/**
+ * What the ledger must still be told, because the database failed when it was due. It lives as long as the process, so
+ * each correction is logged at once: after a kill, the log is all that is left of it.
+ */
 export class Backlog {
   private readonly corrections = new Set<Correction>();
 
-  get waiting(): Correction[] {
-    return [...this.corrections];
-  }
+  constructor(private readonly log: Logger) {}
 
   add(correction: Correction): void {
     this.corrections.add(correction);
+    this.log.warn(describe(correction), 'the ledger is to be corrected');
   }
 
   /** Stops at the first that fails. */
@@ -25,6 +34,16 @@ export class Backlog {
     for (const correction of this.corrections) {
       await correction.write();
       this.corrections.delete(correction);
+      this.log.warn(describe(correction), 'the ledger was corrected');
+    }
+  }
+
+  /** Tries once more, and gives up on what is left. */
+  async close(): Promise<void> {
+    try {
+      await this.workOff();
+    } finally {
+      for (const correction of this.corrections) this.log.error(describe(correction), 'the ledger was not corrected');
     }
   }
 }

@@ -10,7 +10,10 @@ import { newClusterManager, newManager, postgresTest, sharedPostgres } from '../
 const CALLER = { keyId: 'key', organisationId: 'org_owner', billing: 'prepaid', limits: {} };
 
 function billsOf({ store, settings }) {
-  const [ledger, limiter, backlog] = [new Ledger(store, settings), new Limiter(store), new Backlog()];
+  const logged = [];
+  const note = ({ request_id }, message) => logged.push(`${request_id}: ${message}`);
+  const [ledger, limiter] = [new Ledger(store, settings), new Limiter(store)];
+  const backlog = new Backlog({ warn: note, error: note });
   async function open(requestId) {
     const bill = new AccountBill(requestId, CALLER, await limiter.passFor(CALLER, 'speech'), ledger, backlog);
     await bill.open({ id: 'model', task: 'tts', pricePerMinute: 1 });
@@ -19,23 +22,25 @@ function billsOf({ store, settings }) {
   }
   const charged = async () =>
     (await store.selectFrom('ledger').selectAll().execute()).map(({ reference }) => reference);
-  return { open, backlog, charged };
+  return { open, backlog, charged, logged };
 }
 
 test('when the database cannot be written, audio that was delivered is charged later, and other audio never', async (t) => {
   const manager = await newManager(t);
-  const { open, backlog, charged } = billsOf(manager);
+  const { open, backlog, charged, logged } = billsOf(manager);
   const bills = [await open('withheld'), await open('delivered')];
   await sql`pragma query_only = on`.execute(manager.store);
   await t.throwsAsync(bills[0].settle(1), { name: 'StorageError' });
   await t.throwsAsync(bills[1].settle(1, { isDelivered: true }), { name: 'StorageError' });
   await t.throwsAsync(backlog.workOff());
+  t.deepEqual(logged, ['delivered: the ledger is to be corrected']);
   await sql`pragma query_only = off`.execute(manager.store);
 
   for (const bill of bills) await bill.close();
   t.like(await getBalance(manager, 'org_owner'), { open_reservations: 1 });
   await backlog.workOff();
-  t.deepEqual([await charged(), backlog.waiting], [['delivered'], []]);
+  await backlog.close();
+  t.deepEqual([await charged(), logged.slice(1)], [['delivered'], ['delivered: the ledger was corrected']]);
   t.like(await getBalance(manager, 'org_owner'), { open_reservations: 0 });
 });
 
