@@ -231,7 +231,8 @@ function clusterOf(env: Environment) {
   if (!databaseUrl || !url || !accessKeyId || !secretAccessKey) {
     throw new Error(`A cluster needs both a database and an object store for its audio. Set ${unset.join(', ')} too.`);
   }
-  if (!/^postgres(ql)?:\/\//.test(databaseUrl) || !URL.canParse(databaseUrl)) {
+  // After a bare /, ? or # in the password, its start would be read as a port, and messages would quote it as one.
+  if (!/^postgres(ql)?:\/\/[^/?#]*([/?#][^@]*)?$/.test(databaseUrl) || !URL.canParse(databaseUrl)) {
     throw new Error(
       'SYRINX_DATABASE_URL must be like postgres://user:password@host:5432/database, with the password percent-encoded.',
     );

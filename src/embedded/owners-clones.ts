@@ -1,18 +1,13 @@
 import { ClonedVoices } from '../cloning/cloned-voices.js';
 import { OWNER_ORGANISATION } from '../management/owner.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { openStore } from '../store/store.js';
+import { withInstallation } from '../store/store.js';
 
-async function withClones<T>(runtime: Runtime, work: (clones: ClonedVoices) => Promise<T>): Promise<T> {
-  const store = await openStore(runtime.settings);
-  try {
-    return await work(new ClonedVoices(store, runtime));
-  } finally {
-    await store.destroy();
-  }
-}
+const withClones = <T>(runtime: Runtime, work: (clones: ClonedVoices) => Promise<T>) =>
+  withInstallation(runtime.settings, (store) => work(new ClonedVoices(store, runtime)));
 
-export const list = (runtime: Runtime) => withClones(runtime, (clones) => clones.list(OWNER_ORGANISATION));
+export const list = async (runtime: Runtime) =>
+  (await withClones(runtime, (clones) => clones.list(OWNER_ORGANISATION))) ?? [];
 
 export const find = (runtime: Runtime, id: string) =>
   withClones(runtime, (clones) => clones.find(id, OWNER_ORGANISATION));

@@ -17,7 +17,6 @@ const prepared = new LRUCache<string, Sqlite.Statement>({ max: 200, memoMethod: 
 function connection(): Sqlite.Database {
   if (database) return database;
   database = new Sqlite(workerData as string);
-  database.pragma('journal_mode = WAL');
   database.pragma('synchronous = FULL');
   return database;
 }

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
 import type { Settings } from '../settings.js';
 import { reasonOf } from './errors.js';
-import { migrate } from './migrate.js';
+import { type Format, formatOf, migrate } from './migrate.js';
 import type { Schema } from './schema.js';
 import { sqliteDialect } from './sqlite-dialect.js';
 
@@ -32,32 +33,64 @@ async function connect({ dataDirectory, cluster }: Location, patient: boolean): 
   return new Kysely({ dialect: postgresDialect(cluster.databaseUrl, cluster.connections, patient) });
 }
 
-/** Opens the database, making it or bringing it up to date first. A `patient` store puts no deadline on statements. */
-export async function openStore(location: Location, { patient = false } = {}): Promise<Store> {
-  const { dataDirectory, cluster } = location;
+/** Connects, with no deadline on statements, and has `prepare` look the database over. A failure names the database. */
+async function open(location: Location, prepare: (store: Store) => Promise<unknown>): Promise<Store> {
   let store: Store | undefined;
   try {
-    await mkdir(dataDirectory, { recursive: true, mode: 0o700 });
-    await chmod(dataDirectory, 0o700);
     store = await connect(location, true);
-    await migrate(store);
-    if (patient || !cluster) return store;
-    await store.destroy();
-    return await connect(location, false);
+    await prepare(store);
+    return store;
   } catch (cause) {
     await store?.destroy();
-    const setting = location.name ? '' : ` (${cluster ? 'SYRINX_DATABASE_URL' : 'SYRINX_DATA_DIR'})`;
-    throw new Error(`Could not open the database in ${describeLocation(location)}${setting}: ${reasonOf(cause)}`, {
-      cause,
-    });
+    throw openingError(location, cause);
   }
 }
 
-/** For a command, which may take as long as it needs. */
-export async function withStore<T>(location: Location, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(location, { patient: true });
+function openingError(location: Location, cause: unknown): Error {
+  const setting = location.name ? '' : ` (${location.cluster ? 'SYRINX_DATABASE_URL' : 'SYRINX_DATA_DIR'})`;
+  return new Error(`Could not open the database in ${describeLocation(location)}${setting}: ${reasonOf(cause)}`, {
+    cause,
+  });
+}
+
+async function openMigrated(location: Location, format?: Format): Promise<Store> {
   try {
-    return await work(store);
+    await mkdir(location.dataDirectory, { recursive: true, mode: 0o700 });
+    await chmod(location.dataDirectory, 0o700);
+  } catch (cause) {
+    throw openingError({ dataDirectory: location.dataDirectory, name: location.name }, cause);
+  }
+  return open(location, (store) => migrate(store, format));
+}
+
+/** Opens the database for a service, making it or bringing it up to date first. */
+export async function openStore(location: Location): Promise<Store> {
+  const store = await openMigrated(location);
+  if (!location.cluster) return store;
+  await store.destroy();
+  return connect(location, false);
+}
+
+/** The same for a command, which may take as long as it needs. `format` is the latest unless it is given. */
+export async function withStore<T>(location: Location, work: (store: Store) => Promise<T>, format?: Format) {
+  const store = await openMigrated(location, format);
+  return work(store).finally(() => store.destroy());
+}
+
+export async function holdsInstallation(store: Store): Promise<boolean> {
+  if (Object.keys(await formatOf(store)).length === 0) return false;
+  return (await store.selectFrom('organisations').select('id').limit(1).execute()).length > 0;
+}
+
+/**
+ * Opens an installation as it is, since an older release may still be serving from it, and could not start again after
+ * a migration. Gives nothing, and makes nothing, if there is none.
+ */
+export async function withInstallation<T>(location: Location, work: (store: Store) => Promise<T>) {
+  if (!location.cluster && !existsSync(databaseFile(location.dataDirectory))) return undefined;
+  const store = await open(location, formatOf);
+  try {
+    return (await holdsInstallation(store)) ? await work(store) : undefined;
   } finally {
     await store.destroy();
   }

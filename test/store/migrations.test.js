@@ -6,6 +6,8 @@ import { sql } from 'kysely';
 import { migrate } from '../../dist/store/migrate.js';
 import { migrations } from '../../dist/store/migrations/index.js';
 import { databaseFile, openStore, withStore } from '../../dist/store/store.js';
+import { backUp } from '../../dist/store/transfer/backup.js';
+import { restore } from '../../dist/store/transfer/restore.js';
 import { assertWhole } from '../support/installation.js';
 import { postgresTest, connect, settingsOf, sharedPostgres, testOnBoth } from '../support/store.js';
 
@@ -17,6 +19,13 @@ function copyOf(format) {
   return settings;
 }
 
+function formatIn({ dataDirectory }) {
+  const database = new Sqlite(databaseFile(dataDirectory));
+  const format = database.prepare('select max(name) from kysely_migration').pluck().get();
+  database.close();
+  return format;
+}
+
 test('each migration has its data folder: make a new one with test/store/make-formats.js', (t) => {
   t.deepEqual(readdirSync(FORMATS), Object.keys(migrations));
 });
@@ -24,12 +33,22 @@ test('each migration has its data folder: make a new one with test/store/make-fo
 for (const format of readdirSync(FORMATS)) {
   test.serial(`a data folder of format ${format} opens whole`, async (t) => {
     const settings = copyOf(format);
-    const database = new Sqlite(databaseFile(settings.dataDirectory));
-    t.is(database.prepare('select max(name) from kysely_migration').pluck().get(), format);
-    database.close();
+    t.is(formatIn(settings), format);
     await assertWhole(t, await connect(t, settings), format);
   });
 }
+
+test.serial('a backup, and a restore that is refused, leave an older installation fit for its release', async (t) => {
+  const [oldest] = Object.keys(migrations);
+  const [live, backup, restored] = [copyOf(oldest), settingsOf(), settingsOf()];
+  await backUp(live, backup.dataDirectory);
+  for (const used of [live, backup]) {
+    await t.throwsAsync(restore(backup.dataDirectory, used), { message: /holds an installation already/ });
+    t.is(formatIn(used), oldest);
+  }
+  await restore(backup.dataDirectory, restored);
+  await assertWhole(t, await connect(t, restored), oldest);
+});
 
 test('no migration has changed since its data folder was made', async (t) => {
   const schemaOf = async (store) => (await sql`select sql from sqlite_schema order by name`.execute(store)).rows;
@@ -86,6 +105,13 @@ postgresTest('a refused password is named as the reason, and not shown', async (
   t.false(message.includes('mistyped'));
 });
 
+postgresTest('a database that cannot hold every language is refused', async (t) => {
+  const postgres = await sharedPostgres();
+  await postgres.query("create database narrow encoding 'LATIN1' template template0 strategy file_copy");
+  const cluster = { databaseUrl: postgres.urlOf('narrow'), connections: 2 };
+  await t.throwsAsync(openStore({ ...settingsOf(), cluster }), { message: /its encoding is LATIN1/ });
+});
+
 test('a database and an object store are set together, and no message quotes them', (t) => {
   const databaseUrl = { SYRINX_DATABASE_URL: 'postgres://user:secret@db/syrinx' };
   const bucket = { SYRINX_S3_URL: 'http://s3/b', SYRINX_S3_ACCESS_KEY_ID: 'id', SYRINX_S3_SECRET_ACCESS_KEY: 'secret' };
@@ -93,6 +119,10 @@ test('a database and an object store are set together, and no message quotes the
     [databaseUrl, /Set SYRINX_S3_URL, /],
     [bucket, /Set SYRINX_DATABASE_URL too/],
     [{ ...bucket, SYRINX_DATABASE_URL: 'postgres://user:secret/#@db' }, /percent-encoded/],
+    ...[...'/?#'].map((mark) => [
+      { ...bucket, SYRINX_DATABASE_URL: `postgres://user:12${mark}secret@db/syrinx` },
+      /percent-encoded/,
+    ]),
     [{ ...bucket, ...databaseUrl, SYRINX_S3_URL: 'https://id:secret@s3/b' }, /bucket's http or https URL/],
   ]) {
     t.false(t.throws(() => settingsOf(environment), { message }).message.includes('secret'));

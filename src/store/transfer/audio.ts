@@ -3,12 +3,15 @@ import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pMapIterable } from 'p-map';
 import { systemCode } from '../../errors.js';
+import { despiteOutage } from '../errors.js';
 import { type Folder, FOLDERS } from '../files.js';
 import type { Store } from '../store.js';
 import type { Volume } from '../volume.js';
-import { pagesOf } from './rows.js';
+import { pagesOf, tablesOf } from './rows.js';
 
 const FILES_AT_ONCE = 8;
+/** Among many thousands of requests, an object store answers some with 500 or 503. */
+const PATIENCE_MS = 15_000;
 
 export interface CopiedFile {
   folder: Folder;
@@ -28,7 +31,8 @@ export async function sha256Of(source: Readable | Buffer[]): Promise<string> {
 export const hasFile = (row: { id?: unknown; state?: unknown }): boolean => row.state !== 'failed';
 
 async function* filesOf(store: Store): AsyncGenerator<CopiedFile> {
-  for (const folder of FOLDERS) {
+  const tables = await tablesOf(store);
+  for (const folder of FOLDERS.filter((folder) => tables.some(({ name }) => name === folder))) {
     const columns = folder === 'voices' ? ['id', 'state'] : ['id'];
     for await (const page of pagesOf(store, { name: folder, primaryKey: ['id'] }, columns)) {
       for (const id of page.filter(hasFile).map((row) => String(row.id))) yield { folder, id, name: `${folder}/${id}` };
@@ -36,7 +40,7 @@ async function* filesOf(store: Store): AsyncGenerator<CopiedFile> {
   }
 }
 
-/** Copies the file of each row in `store`, and reads it back. */
+/** Copies the file of each row in `store`, which is SQLite, and reads it back. */
 export function copyAudio(store: Store, from: Volume, to: Volume): AsyncIterable<CopiedFile> {
   async function copy(file: CopiedFile): Promise<CopiedFile> {
     const original = await from.read(file.name).catch((error: unknown) => {
@@ -49,5 +53,6 @@ export function copyAudio(store: Store, from: Volume, to: Volume): AsyncIterable
     if (sha256 !== (await sha256Of(await to.read(file.name)))) throw new Error(`The copy of ${file.name} differs.`);
     return { ...file, sha256 };
   }
-  return pMapIterable(filesOf(store), copy, { concurrency: FILES_AT_ONCE });
+  const copyPatiently = (file: CopiedFile) => despiteOutage(() => copy(file), PATIENCE_MS);
+  return pMapIterable(filesOf(store), copyPatiently, { concurrency: FILES_AT_ONCE });
 }

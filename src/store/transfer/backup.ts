@@ -1,18 +1,17 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, open, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Disk } from '../disk.js';
 import { FOLDERS, volumeOf } from '../files.js';
-import { databaseFile, describeLocation, type Location, type Store, withStore } from '../store.js';
+import { formatOf } from '../migrate.js';
+import { databaseFile, describeLocation, type Location, type Store, withInstallation, withStore } from '../store.js';
 import { inSnapshot } from '../transactions.js';
 import { type CopiedFile, copyAudio, hasFile, sha256Of } from './audio.js';
 import { writeChecksums } from './checksums.js';
 import { copyRows, tablesOf } from './rows.js';
+import { inScratchFolder } from './scratch.js';
 import type { Summary } from './summary.js';
-
-export const holdsInstallation = async (store: Store): Promise<boolean> =>
-  (await store.selectFrom('organisations').select('id').limit(1).execute()).length > 0;
 
 async function stillHasFile(live: Store, { folder, id }: CopiedFile): Promise<boolean> {
   const row = await live.selectFrom(folder).selectAll().where('id', '=', id).executeTakeFirst();
@@ -34,7 +33,8 @@ async function dropRow(copy: Store, { folder, id }: CopiedFile): Promise<void> {
 /** A file is written before its row and never changes, so the only change that can overtake the snapshot is a deletion. */
 async function fill(folder: string, live: Store, location: Location): Promise<Summary> {
   const sums = new Map<string, string>();
-  const summary = await withStore({ dataDirectory: folder }, async (copy) => {
+  const format = await formatOf(live);
+  const copyAll = async (copy: Store) => {
     const tables = await tablesOf(copy);
     let rows = await inSnapshot(live, (snapshot) => copy.transaction().execute((to) => copyRows(snapshot, to, tables)));
     const missing = [];
@@ -44,7 +44,11 @@ async function fill(folder: string, live: Store, location: Location): Promise<Su
       else await dropRow(copy, file).then(() => rows--);
     }
     return { rows, files: sums.size, missing };
-  });
+  };
+  const summary = await withStore({ dataDirectory: folder, name: folder }, copyAll, format);
+  if (Object.keys(await formatOf(live)).length > Object.keys(format).length) {
+    throw new Error('The database was upgraded during the backup. Run it again.');
+  }
 
   // Without a write-ahead log it can be read where nothing may be written.
   const database = new Sqlite(databaseFile(folder));
@@ -62,24 +66,20 @@ async function flushFolders(...paths: string[]): Promise<void> {
   }
 }
 
-/** Copies a running installation into a new data folder, which gets its name only once it is whole. */
+/** Copies a running installation, in the format that it has, into a new data folder. That gets its name once it is whole. */
 export async function backUp(location: Location, target: string): Promise<Summary> {
   const folder = resolve(target);
-  const nothingThere = new Error(`There is no installation in ${describeLocation(location)} to back up.`);
-  if (!location.cluster && !existsSync(databaseFile(location.dataDirectory))) throw nothingThere;
   if (existsSync(folder) && (await readdir(folder)).length > 0) throw new Error(`${folder} is not empty.`);
-  return withStore(location, async (live) => {
-    if (!(await holdsInstallation(live))) throw nothingThere;
+  const summary = await withInstallation(location, async (live) => {
     await mkdir(dirname(folder), { recursive: true });
-    const partial = await mkdtemp(`${folder}.partial-`);
-    try {
-      const summary = await fill(partial, live, location);
+    return inScratchFolder(`${folder}.partial-`, async (partial) => {
+      const filled = await fill(partial, live, location);
       await flushFolders(partial, ...FOLDERS.map((name) => resolve(partial, name)));
       await rename(partial, folder);
       await flushFolders(dirname(folder));
-      return summary;
-    } finally {
-      await rm(partial, { recursive: true, force: true });
-    }
+      return filled;
+    });
   });
+  if (!summary) throw new Error(`There is no installation in ${describeLocation(location)} to back up.`);
+  return summary;
 }

@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { Ledger } from '../../../dist/billing/ledger.js';
 import { manageAsOwner } from '../../../dist/management/owner.js';
 import { Disk } from '../../../dist/store/disk.js';
+import { UnreachableError } from '../../../dist/store/errors.js';
 import { databaseFile, withStore } from '../../../dist/store/store.js';
 import { backUp } from '../../../dist/store/transfer/backup.js';
 import { restore } from '../../../dist/store/transfer/restore.js';
@@ -49,25 +50,32 @@ testOnBoth(
   { files: true },
 );
 
-test.serial('a backup leaves out an entry that is deleted meanwhile, and names a file that is lost', async (t) => {
-  const live = await newManager(t, ROOMY);
-  const { archive, add } = archiveOf(live);
-  await add(1, 2, 4);
-  const [deleted, lost] = readdirSync(join(live.settings.dataDirectory, 'history')).sort();
-  rmSync(join(live.settings.dataDirectory, 'history', lost));
-  // Between the snapshot and the copy of its file.
-  const { read } = Disk.prototype;
-  t.teardown(() => (Disk.prototype.read = read));
-  Disk.prototype.read = async function (name) {
-    if (name.endsWith(deleted)) await archive.remove('org_owner', [deleted]);
-    return read.call(this, name);
-  };
-  const dataDirectory = newPath();
-  t.like(await backUp(live.settings, dataDirectory), { files: 1, missing: [`history/${lost}`] });
-  const copy = await connect(t, { ...live.settings, dataDirectory });
-  t.is((await copy.store.selectFrom('history').selectAll().execute()).length, 2);
-  t.like(await archiveOf(copy).archive.retention('org_owner'), { used_bytes: 6 });
-});
+test.serial(
+  'a backup outlasts a failed read, leaves out an entry that is deleted meanwhile, and names a lost file',
+  async (t) => {
+    const live = await newManager(t, ROOMY);
+    const { archive, add } = archiveOf(live);
+    await add(1, 2, 4);
+    const [deleted, lost] = readdirSync(join(live.settings.dataDirectory, 'history')).sort();
+    rmSync(join(live.settings.dataDirectory, 'history', lost));
+    // Between the snapshot and the copy of its file.
+    const { read } = Disk.prototype;
+    t.teardown(() => (Disk.prototype.read = read));
+    let reads = 0;
+    Disk.prototype.read = async function (name) {
+      if (reads++ === 2) throw new UnreachableError('It is away.');
+      if (name.endsWith(deleted)) await archive.remove('org_owner', [deleted]);
+      return read.call(this, name);
+    };
+    const dataDirectory = newPath();
+    t.like(await backUp(live.settings, dataDirectory), { files: 1, missing: [`history/${lost}`] });
+    const copy = await connect(t, { ...live.settings, dataDirectory });
+    t.is((await copy.store.selectFrom('history').selectAll().execute()).length, 2);
+    t.like(await archiveOf(copy).archive.retention('org_owner'), { used_bytes: 6 });
+    const settings = { SYRINX_DATA_DIR: live.settings.dataDirectory };
+    t.like(await syrinx(['backup', newPath()], { settings }), { status: 3 });
+  },
+);
 
 test.serial('the commands refuse nothing to back up, a folder in use, and a damaged backup', async (t) => {
   const [live, folder, target] = [await newManager(t, ROOMY), newPath(), newPath()];
@@ -80,6 +88,10 @@ test.serial('the commands refuse nothing to back up, a folder in use, and a dama
   const { status, stderr } = await syrinx(['restore', folder], { settings: { SYRINX_DATA_DIR: target } });
   t.is(status, 1);
   t.regex(stderr, /The backup is damaged: history\/gen_/);
+  writeFileSync(join(folder, 'SHA256SUMS'), '');
+  await t.throwsAsync(restore(folder, { dataDirectory: target }), { message: /SHA256SUMS is cut short/ });
+  rmSync(join(folder, 'SHA256SUMS'));
+  await t.throwsAsync(restore(folder, { dataDirectory: target }), { message: /no whole backup/ });
   t.false(existsSync(target));
 });
 
