@@ -7,14 +7,10 @@ import { outputFormat } from '../speech/output-format.js';
 import { speak } from '../speech/speak.js';
 import { loadDetectorOf, transcribe } from '../transcription/transcribe.js';
 import { FEATURES } from '../transcription/types.js';
+import { checkSpeech, checkTranscription } from './arguments.js';
 import { Calls } from './calls.js';
 import { LOCAL_CALLER } from './local.js';
 import type { SpeakOptions, Syrinx } from './types.js';
-
-/** For callers that no compiler has checked. */
-function requireType(isRight: boolean, expectation: string, value: unknown): void {
-  if (!isRight) throw new ServiceError('validation_error', `${expectation}, but is of type ${typeof value}.`);
-}
 
 const stalledError = () =>
   new ServiceError('service_unavailable', 'The stream was given up: nothing read it for SYRINX_STALL_SECONDS.');
@@ -25,7 +21,6 @@ export function syrinxOn(runtime: Runtime): Syrinx {
   const calls = new Calls(runtime);
 
   async function beginSpeech(ticket: Ticket, text: string, options: SpeakOptions, live: boolean) {
-    requireType(typeof text === 'string', 'The text must be a string', text);
     const { model, language, speed, pronunciations } = options;
     const format = outputFormat(options.format ?? 'wav');
     const voice = options.voice ?? catalogue.choose('tts', model).voices[0]?.id ?? '';
@@ -34,15 +29,18 @@ export function syrinxOn(runtime: Runtime): Syrinx {
   }
 
   return {
-    speak: (text, options = {}) =>
-      calls.run(options.signal, async (ticket) => {
+    async speak(text, options = {}) {
+      checkSpeech(text, options);
+      return calls.run(options.signal, async (ticket) => {
         const { speech, format } = await beginSpeech(ticket, text, options, false);
         const { bytes, seconds } = await encodeFile(speech, format, { signal: ticket.signal });
         return { audio: bytes, seconds, words: speech.words };
-      }),
+      });
+    },
 
-    speakStream: (text, options = {}) =>
-      calls.begin(options.signal, async ({ ticket, explain }) => {
+    async speakStream(text, options = {}) {
+      checkSpeech(text, options);
+      return calls.begin(options.signal, async ({ ticket, explain }) => {
         const { speech, format } = await beginSpeech(ticket, text, options, true);
         async function* chunks() {
           try {
@@ -55,16 +53,18 @@ export function syrinxOn(runtime: Runtime): Syrinx {
           ticket.close();
         });
         return Object.assign(stream, { words: speech.words });
-      }),
+      });
+    },
 
-    transcribe: (file, options = {}) =>
-      calls.run(options.signal, (ticket) => {
-        requireType(file instanceof Uint8Array, "The audio must be a file's bytes, such as readFile gives", file);
+    async transcribe(file, options = {}) {
+      checkTranscription(file, options);
+      return calls.run(options.signal, (ticket) => {
         const { model, language, prompt, vocabulary, translate, onProgress } = options;
         const features = FEATURES.filter((name) => options[name === 'language_tags' ? 'languageTags' : name]);
         const request = { file, model, language, prompt, vocabulary, translate, features, onProgress };
         return transcribe(runtime, ticket, request);
-      }),
+      });
+    },
 
     voices: () => calls.run(undefined, () => runtime.voices.list(LOCAL_CALLER.organisationId)),
 

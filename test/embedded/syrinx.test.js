@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -43,6 +44,9 @@ test.serial('a mistake rejects with a code and a message that names it', async (
     [() => syrinx.speakStream('Hi', { voice: 'nobody' }), /"nobody"/],
     [() => syrinx.transcribe('talk.wav'), /readFile/],
     [() => syrinx.transcribe(Buffer.from('This is no audio.')), /WAV/i],
+    [() => syrinx.speak('Hi', { pronunciations: { Hi: 'ho' } }), /^options\.pronunciations: .*array/],
+    [() => syrinx.speakStream('Hi', 'bf_emma'), /^options: .*object/],
+    [() => syrinx.transcribe(Buffer.alloc(1), { vocabulary: 'Syrinx' }), /^options\.vocabulary: .*array/],
     [() => syrinx.load('other'), /"other"/],
   ]) {
     await t.throwsAsync(call, { instanceOf: ServiceError, code, message });
@@ -77,4 +81,12 @@ test.serial('closing fails the open calls and the later ones', async (t) => {
   ];
   await Promise.all([syrinx.close(), ...failures]);
   await t.throwsAsync(syrinx.voices(), closed);
+});
+
+test('looking for a cloned voice makes no database', async (t) => {
+  const SYRINX_DATA_DIR = join(temporaryFolder(), 'data');
+  const other = openSyrinx({ settings: { SYRINX_DATA_DIR } });
+  t.teardown(() => other.close());
+  await t.throwsAsync(other.speak(SENTENCE, { voice: `voice_${'0'.repeat(32)}` }), { message: /voice/ });
+  t.false(existsSync(SYRINX_DATA_DIR));
 });
