@@ -32,6 +32,8 @@ const PATIENCE_MS = 5 * MINUTE_MS;
 export class Archive {
   readonly files: StoredFiles;
   private queue = Promise.resolve();
+  /** Each waiting generation's turn in the queue, by its request. */
+  private readonly turns = new Map<string, Promise<void>>();
   private waitingBytes = 0;
   private isPaused = false;
   private readonly closing = new AbortController();
@@ -62,7 +64,16 @@ export class Archive {
       .catch((err: unknown) => {
         this.log.warn({ request_id, err }, 'history failed: generation not stored');
       })
-      .finally(() => (this.waitingBytes -= audio.length));
+      .finally(() => {
+        this.waitingBytes -= audio.length;
+        this.turns.delete(request_id);
+      });
+    this.turns.set(request_id, this.queue);
+  }
+
+  /** Waits until a request's generation is stored, and not at all if it has none. */
+  async settled(requestId: string): Promise<void> {
+    await this.turns.get(requestId);
   }
 
   /** Waits until all that has been added is stored. */

@@ -88,7 +88,7 @@ export const accountRoutes = [
     },
     async ({ manager, services, id }) => {
       // History is stored after the reply, and its caller may ask at once.
-      await services.archive.drain();
+      await services.archive.settled(id);
       return getCharge(manager, id);
     },
   ),

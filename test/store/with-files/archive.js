@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import test from 'ava';
 import { Enroller } from '../../../dist/cloning/enroller.js';
 import { listEntries } from '../../../dist/history/entries.js';
@@ -30,6 +31,18 @@ onBoth('the oldest entries make room, and one that could never fit displaces non
   await add(30, 31, 32, 68, 101);
   t.deepEqual(await sizesIn(archive), [68, 32]);
   t.is(await countFiles(manager), 2);
+});
+
+onBoth("a receipt waits for its own request's entry, and for no other's", async (t, manager) => {
+  const { archive, add } = archiveOf(manager);
+  const events = [];
+  await Promise.all([
+    add(10),
+    archive.settled('req').then(async () => events.push(await sizesIn(archive))),
+    archive.settled('another').then(() => events.push('another')),
+    nextTurn().then(() => events.push('turn')),
+  ]);
+  t.deepEqual(events, ['another', 'turn', [10]]);
 });
 
 onBoth('processes that trim at once remove no more than one would', async (t, manager) => {
