@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { requireScope } from '../accounts/caller.js';
+import { isPerson, requireScope } from '../accounts/caller.js';
 import { type LimitOverrides, limitsSchema } from '../accounts/limits.js';
+import { type Address, isWithin, parseRange } from '../addresses.js';
 import { openAccount } from '../billing/ledger.js';
 import { ServiceError } from '../errors.js';
 import { retentionOf, retentionSchema } from '../history/retention.js';
@@ -104,6 +105,22 @@ async function requireRightToAllowlist({ store, actor }: Manager, id: string): P
     .executeTakeFirst();
   if (!operator) return;
   throw new ServiceError('forbidden', 'This organisation has an operator, so only an operator sets its allowlist.');
+}
+
+/** A person whose own allowlist shut them out could not take it back. */
+export function refuseLockOut(
+  { actor }: Manager,
+  id: string,
+  { allowlist = [] }: { allowlist?: string[] },
+  address: Address | undefined,
+): void {
+  if (!isPerson(actor) || id !== actor.organisationId || allowlist.length === 0) return;
+  const ranges = allowlist.map(parseRange).filter((range) => range !== undefined);
+  if (address && isWithin(address, ranges)) return;
+  throw new ServiceError(
+    'conflict',
+    `This allowlist would lock you out. Add your own address, ${address?.toString() ?? 'which is not known'}, to it.`,
+  );
 }
 
 /** The disk is the operator's, so an admin chooses only within what the operator, or else the settings, gave. */

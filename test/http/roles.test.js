@@ -138,7 +138,7 @@ test.serial('a member manages only their own keys, and nobody gives more than th
     [admin, `PATCH /v1/admin/members/${admin.id}`, { limits: {} }],
     [admin, `PATCH /v1/admin/members/${operator.id}`, { role: 'member' }],
     [admin, `DELETE /v1/admin/members/${operator.id}`],
-    [admin, `PATCH ${ofOrganisation(admin)}`, { allowlist: ['192.0.2.1'] }],
+    [admin, `PATCH ${ofOrganisation(admin)}`, { allowlist: ['127.0.0.1'] }],
   ];
   for (const [client, route, body] of forbidden) await assertRefusal(t, client.send(route, body), 403, 'forbidden');
 });
@@ -199,7 +199,10 @@ test.serial(
     for (const number of [1, 2, 3]) t.is(await statusOf(invite(number)), 201);
     await assertRefusal(t, invite(4), 409, 'conflict');
 
-    await stranger.call(`PATCH ${ofOrganisation(stranger)}`, { allowlist: ['192.0.2.1'] });
+    const fence = (person, ...allowlist) => person.send(`PATCH ${ofOrganisation(stranger)}`, { allowlist });
+    t.regex((await assertRefusal(t, fence(stranger, '192.0.2.1'), 409, 'conflict')).message, /127\.0\.0\.1/);
+    t.is(await statusOf(fence(stranger, '192.0.2.1', '127.0.0.0/8')), 200);
+    t.is(await statusOf(fence(operator, '192.0.2.1')), 200);
     await assertRefusal(t, stranger.send('GET /v1/account'), 403, 'ip_not_allowed');
   },
 );

@@ -4,6 +4,7 @@ import * as keys from '../../management/keys.js';
 import { getMaintenance, maintenanceSchema, setMaintenance } from '../../management/maintenance.js';
 import * as money from '../../management/money.js';
 import * as organisations from '../../management/organisations.js';
+import { addressOf } from '../../server/admit.js';
 import { numberedPageQuery, pageQuery, pageSchema } from '../../store/paging.js';
 import { managementRoute as route } from '../route.js';
 import { admin, member, operator } from './admin-contracts.js';
@@ -39,7 +40,10 @@ export const adminRoutes = [
       json: organisationChangesSchema,
       reply: organisationSchema,
     },
-    ({ manager, id, body }) => organisations.updateOrganisation(manager, id, body),
+    ({ ctx, manager, id, body }) => {
+      organisations.refuseLockOut(manager, id, body, addressOf(ctx, manager.settings));
+      return organisations.updateOrganisation(manager, id, body);
+    },
   ),
 
   route(
