@@ -24,6 +24,8 @@ export function formatDuration(seconds: number): string {
   return seconds < 6000 ? `${formatNumber(seconds / 60)} min` : `${formatNumber(seconds / 3600)} h`;
 }
 
+export const formatLatency = (ms: number) => (ms < 10_000 ? `${formatNumber(ms, 0)} ms` : formatDuration(ms / 1000));
+
 export const formatClock = (seconds: number) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
 

@@ -29,7 +29,7 @@ writeFileSync(join(folder, 'voice.wav'), await audioFile(joined(first, silence(0
 const browser = await launchChromium({ microphone: join(folder, 'voice.wav') });
 const olive = await Visitor.arrive(browser, service.url);
 const { page } = olive;
-const position = async () => Number(await olive.find('slider', 'Position').inputValue());
+const focused = page.locator(':focus');
 let key;
 
 const step = stepsOf(olive);
@@ -45,11 +45,33 @@ step('the set-up link makes the operator, and the front door asks for it until t
   t.is(page.url(), `${service.url}/speak`);
 });
 
-// Enrolment takes a while, so it runs beside the tests that follow.
-step('a clone starts to enrol', async () => {
+/** By keyboard, which needs the focus to stay on the button. */
+async function record(seconds) {
+  await olive.find('button', 'Record').press('Enter');
+  await page.locator('p', { hasText: new RegExp(`^0:(0[${seconds}-9]|[1-5]\\d)$`) }).waitFor();
+  await page.keyboard.press('Enter');
+  await olive.see('recording.webm');
+  await focused.and(olive.find('button', 'Record')).waitFor();
+}
+
+step('a clone whose upload is cancelled is not made', async (t) => {
   await olive.goTo('Voices');
   await olive.press('Clone a voice');
   await page.setInputFiles('[type=file]', join(folder, 'voice.wav'));
+  await olive.fill({ Name: 'Unwanted', Consent: 'None.' });
+  await olive.withSlowUploads(20_000, async () => {
+    await olive.press('Create clone');
+    await olive.cancel('/v1/voices');
+  });
+  t.false((await owner.call('GET /v1/voices')).data.some(({ kind }) => kind === 'cloned'));
+});
+
+// Enrolment takes a while, so it runs beside the tests that follow.
+step('a clone is recorded, can be heard first, and starts to enrol', async () => {
+  await olive.press('Clone a voice');
+  await record(6);
+  await olive.press('Listen to recording.webm');
+  await olive.press('Pause recording.webm');
   await olive.inspect();
   await olive.submit('Create clone', { Name: 'Ferry <b>voice</b>', Consent: 'A synthetic voice.' });
   await olive.see('Enrolling', olive.row('Ferry <b>voice</b>'));
@@ -65,6 +87,7 @@ step('a new key is shown once, and has the scopes, addresses, expiry and limits 
     Expires: '2099-01-31',
     'Requests at once': '3',
   });
+  await olive.field('Requests a day').pressSequentially('1,000');
   await olive.inspect();
   await olive.submit('Create');
   key = await olive.takeSecret();
@@ -74,7 +97,7 @@ step('a new key is shown once, and has the scopes, addresses, expiry and limits 
     scopes: ['tts', 'stt'],
     allowlist: ['127.0.0.0/8'],
     expires_at: '2099-01-31T00:00:00.000Z',
-    limits: { concurrency: 3 },
+    limits: { concurrency: 3, requests_per_day: 1000 },
   });
   await olive.see(`Ends in ${key.slice(-4)}`, olive.row('Kiosk'));
   t.false((await page.content()).includes(key));
@@ -89,7 +112,7 @@ step('speech plays while it streams, and is billed once and downloaded in the ch
   await olive.choose('Format', 'FLAC');
   await olive.fill({ Text: `${FIRST_LINE} ${SECOND_LINE}` });
   await olive.field('Text').press('Control+Enter');
-  await until(async () => (await position()) > 0);
+  await olive.hear();
   t.regex(await olive.fact('First audio'), /^[\d,]+ ms$/);
 
   const cost = await olive.fact('Cost');
@@ -107,7 +130,7 @@ step('playback does not wait for the end of a stream, and Stop ends it', async (
   await olive.fill({ Text: `${SECOND_LINE} `.repeat(130) });
   await olive.press('Speak');
   await olive.find('button', 'Download').waitFor();
-  await until(async () => (await position()) > 0);
+  await olive.hear();
   await olive.press('Stop');
   const { bytes } = await olive.download(() => olive.press('Download WAV'));
   t.like(await probe(bytes), { codec_name: 'pcm_s16le', sample_rate: '24000' });
@@ -155,7 +178,7 @@ step('History shows text as text, and searches, plays, downloads and deletes', a
     const row = olive.row(text.split(' ')[0]);
     await until(async () => (await page.getByRole('row').count()) === 2 && (await row.count()) === 1);
     await olive.press('Play', row);
-    await until(async () => (await position()) > 0);
+    await olive.hear();
     await page.keyboard.press('Escape');
   }
   t.deepEqual((await olive.download(() => olive.find('link', 'Download').click())).bytes, bare);
@@ -190,7 +213,7 @@ step("a dropped file is transcribed by speaker, a word seeks, and the exports ar
   const { start } = JSON.parse(bytes).words.find(({ text }) => text === 'bicycles');
   t.is(name, 'talk.json');
   await page.getByText('bicycles', { exact: true }).click();
-  await until(async () => (await position()) >= start - 0.01);
+  await olive.hear(start - 0.01);
   await olive.see('outside', page.locator('p:has([aria-current])').locator('[aria-current]'));
   await olive.inspect();
   await assertExports(t, { diarize: true });
@@ -202,21 +225,61 @@ step("a dropped file is transcribed by speaker, a word seeks, and the exports ar
   for await (const printed of runSamples()) t.regex(JSON.parse(printed).text, /bicycles/);
 });
 
-step('an upload shows its progress and can be cancelled, and a refusal gives its cause', async (t) => {
-  const network = await page.context().newCDPSession(page);
-  const throttle = (uploadThroughput) =>
-    network.send('Network.emulateNetworkConditions', {
-      offline: false,
-      latency: 0,
-      downloadThroughput: -1,
-      uploadThroughput,
+step(
+  'a long transcript marks people who talk at once, lets its reader scroll away, and is one stop for Tab',
+  async (t) => {
+    // Recognising this much would take minutes, so the reply is made up. Each segment runs into the next.
+    const segments = Array.from({ length: 400 }, (_, index) => {
+      const words = [0, 1, 2].map((place) => {
+        const start = 2 * index + 1.25 * place;
+        return { text: `w${index}.${place}`, start, end: start + 1, confidence: 1 };
+      });
+      const text = words.map((word) => word.text).join(' ');
+      return {
+        text,
+        start: words[0].start,
+        end: words[2].end,
+        speaker: `SPEAKER_0${index % 4}`,
+        language: null,
+        words,
+      };
     });
-  await throttle(20_000);
-  await olive.press('Transcribe');
-  await until(async () => Number(await olive.find('progressbar', 'Upload').getAttribute('aria-valuenow')) > 0);
-  const [cancelled] = await Promise.all([page.waitForEvent('requestfailed'), olive.press('Cancel')]);
-  t.is(cancelled.url(), `${service.url}/v1/stt`);
-  await throttle(-1);
+    const words = segments.flatMap((segment) => segment.words);
+    const json = { text: 'w', language: 'de', duration_s: 802, confidence: 1, latency_ms: 1, segments, words };
+    await page.route('**/v1/stt', (route) => route.fulfill({ json }), { times: 1 });
+    await olive.press('Transcribe');
+    const marked = page.locator('p[lang=de] [aria-current]');
+    const last = page.getByText('w399.2');
+    const isInView = (word) => {
+      const { top, bottom } = word.closest('p').parentElement.parentElement.getBoundingClientRect();
+      return word.getBoundingClientRect().top >= top && word.getBoundingClientRect().top < bottom;
+    };
+
+    await page.getByText('w0.2', { exact: true }).click();
+    await marked.filter({ hasText: 'w0.2' }).waitFor();
+    await last.scrollIntoViewIfNeeded();
+    await olive.hear(4.6);
+    t.true(await last.evaluate(isInView));
+    await olive.press('Pause');
+    await olive.find('slider', 'Position').press('Home');
+    await olive.press('Play');
+    await olive.hear(0.1);
+    await olive.press('Pause');
+    t.true(await marked.evaluate(isInView));
+
+    await olive.find('button', 'Play from 0:00').press('ArrowDown');
+    t.is(await focused.textContent(), '0:02');
+    t.is(await page.locator('[aria-label^="Play from"]:not([tabindex="-1"])').count(), 1);
+    t.deepEqual(olive.takeFaults(), [404], 'The made-up reply has no receipt.');
+  },
+);
+
+step('an upload shows its progress and can be cancelled, and a refusal gives its cause', async (t) => {
+  await olive.withSlowUploads(20_000, async () => {
+    await olive.press('Transcribe');
+    await olive.find('progressbar', 'Upload').and(page.locator(':not([aria-valuenow="0"])')).waitFor();
+    await olive.cancel('/v1/stt');
+  });
 
   await page.setInputFiles('[type=file]', { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('Hello') });
   await olive.press('Transcribe');
@@ -225,13 +288,7 @@ step('an upload shows its progress and can be cancelled, and a refusal gives its
 });
 
 step('the microphone gives a recording to transcribe, and live captions', async (t) => {
-  await olive.press('Record');
-  await page
-    .getByText(/^0:0[3-9]$/)
-    .and(page.locator('p'))
-    .waitFor();
-  await olive.press('Stop recording');
-  await olive.see('recording.webm');
+  await record(3);
   await olive.press('Transcribe');
   const transcript = olive.find('region', 'Transcript').filter({ hasText: 'recording.webm' });
   t.regex(await transcript.textContent(), /leaves the harbou?r/);

@@ -5,6 +5,7 @@ import test from 'ava';
 import { readSettings } from '../../dist/settings.js';
 import { withStore } from '../../dist/store/store.js';
 import { Client } from '../support/accounts.js';
+import { silentFile } from '../support/audio.js';
 import { Browser, PASSWORD } from '../support/people.js';
 import { addHistory } from '../support/records.js';
 import { Service, syrinx, until } from '../support/service.js';
@@ -13,7 +14,11 @@ import { stepsOf } from './support/steps.js';
 import { bytesLoaded, LAN_HOST, launchChromium, PHONE, setUpLinkOf, Visitor } from './support/visitor.js';
 
 const hub = createServer();
-const service = await Service.start({ ...(await settingsWithTiny(hub)), SYRINX_SIGN_UP: 'on' });
+const service = await Service.start({
+  ...(await settingsWithTiny(hub)),
+  SYRINX_SIGN_UP: 'on',
+  SYRINX_STT_ALLOWANCE_MINUTES: '0',
+});
 const owner = new Client(service);
 const origin = service.url.replace('127.0.0.1', LAN_HOST);
 const onLan = (link) => link.trim().replace(/^http:\/\/[^/]+/, origin);
@@ -144,25 +149,32 @@ step("a model's download shows its failure, and then its progress", async () => 
   await olive.see('Installed', olive.row('Tiny'));
 });
 
-step('a long History comes a page at a time, and a search starts from its first', async (t) => {
-  const { organisation_id: organisationId, key_id: keyId } = await owner.call('GET /v1/account');
-  const texts = Array.from({ length: 60 }, (_, index) => `Line ${index}.`);
-  await withStore(readSettings({ SYRINX_DATA_DIR: service.dataFolder }), (store) =>
-    addHistory({ store, actor: { organisationId, keyId } }, texts),
-  );
-  await olive.goTo('History');
-  for (const [button, first] of [
-    ['Older', 34],
-    ['Older', 9],
-    ['Newer', 34],
-  ]) {
-    await olive.press(button);
-    await olive.see(`Line ${first}.`);
-  }
-  t.is(await olive.row('Line').count(), 25);
-  await olive.fill({ 'Search the text': '59' });
-  await olive.see('Line 59.');
-});
+step(
+  'a long History comes a page at a time, an emptied page gives way, and a search starts from its first',
+  async (t) => {
+    const { organisation_id: organisationId, key_id: keyId } = await owner.call('GET /v1/account');
+    const texts = Array.from({ length: 51 }, (_, index) => `Line ${index}.`);
+    await withStore(readSettings({ SYRINX_DATA_DIR: service.dataFolder }), (store) =>
+      addHistory({ store, actor: { organisationId, keyId } }, texts),
+    );
+    await olive.goTo('History');
+    for (const [button, first] of [
+      ['Older', 25],
+      ['Newer', 50],
+      ['Older', 25],
+      ['Older', 0],
+    ]) {
+      await olive.press(button);
+      await olive.see(`Line ${first}.`);
+    }
+    await olive.press('Delete');
+    await olive.submit('Delete');
+    await olive.see('Line 25.');
+    t.is(await olive.row('Line').count(), 25);
+    await olive.fill({ 'Search the text': '49' });
+    await olive.see('Line 49.');
+  },
+);
 
 step('the keyboard alone reaches a page, opens a dialog and comes back from it', async () => {
   const { keyboard } = olive.page;
@@ -221,6 +233,19 @@ step('a reset link from the command line sets a password, with which a deep link
   await mia.reach('Usage');
 });
 
+step('a session that ends says so, and what was typed is there after signing in again', async (t) => {
+  await mia.page.goto('/speak');
+  await mia.fill({ Text: 'A long draft.' });
+  await mia.page.context().clearCookies({ name: 'syrinx_session' });
+  await mia.press('Speak');
+  await mia.see('Your session has ended.');
+  t.true(mia.takeFaults().every((fault) => fault === 401));
+  await mia.signIn('mia@example.com', 'a quite different one');
+  t.is(await mia.field('Text').inputValue(), 'A long draft.');
+  await mia.press('Navigation');
+  await mia.goTo('Usage');
+});
+
 step('someone who is removed is back at sign-in, and may sign up where that is on', async (t) => {
   await olive.page.goto(`/operator/organisations/${organisation}/members`);
   await olive.chooseAction('Mia', 'Remove');
@@ -233,6 +258,21 @@ step('someone who is removed is back at sign-in, and may sign up where that is o
   await mia.fill({ 'Your name': 'Mia', Organisation: 'Kayaks', Email: 'mia@example.com', Password: PASSWORD });
   await mia.press('Create account');
   await mia.find('button', 'Account of Mia, Kayaks').waitFor();
+  t.not(await mia.field('Text').inputValue(), 'A long draft.', "It was another account's.");
+});
+
+step('an organisation with no funds is told whom to ask', async (t) => {
+  await mia.press('Navigation');
+  await mia.goTo('Transcribe');
+  await owner.call('PUT /v1/admin/maintenance', { enabled: false });
+  await mia.page.setInputFiles('[type=file]', {
+    name: 'a.wav',
+    mimeType: 'audio/wav',
+    buffer: await silentFile(1, 'wav'),
+  });
+  await mia.press('Transcribe');
+  await mia.see('Ask your operator for a top-up.');
+  t.deepEqual(mia.takeFaults(), [402]);
 });
 
 step('the account page changes a password', async (t) => {
@@ -242,6 +282,16 @@ step('the account page changes a password', async (t) => {
   await mia.press('Change password');
   await mia.see('Your password is changed.');
   t.is((await new Browser(service).signIn('mia@example.com', 'yet another password')).status, 200);
+});
+
+step('a tab follows when another signs in as someone else, and keeps nothing of the last person', async (t) => {
+  await mia.fill({ 'Your name': 'Half typed' });
+  await mia.page.context().addCookies(await olive.page.context().cookies());
+  // Any change makes the page ask again, as coming back to its tab does.
+  await mia.page.route('**/v1/auth/user', (route) => route.fulfill({ json: {} }));
+  await mia.press('Save');
+  await mia.page.getByRole('button', { name: 'Account of Olive' }).waitFor();
+  t.is(await mia.field('Your name').inputValue(), 'Olive Marsh');
 });
 
 step('a page that cannot reach the service says so, and recovers', async (t) => {

@@ -3,16 +3,20 @@ import { ApiError } from './errors.js';
 
 export const SESSION_PATH = '/v1/auth/session';
 
-/** A session that has ended elsewhere brings back the sign-in screen. */
-function noticeSignOut(error: Error): void {
-  if (!(error instanceof ApiError) || error.code !== 'unauthorized') return;
+/** A session that has ended brings back the sign-in screen, and a role that has changed takes its pages away. */
+function noticeLostRights(error: Error): void {
+  if (!(error instanceof ApiError) || (error.code !== 'unauthorized' && error.code !== 'forbidden')) return;
   void cache.invalidateQueries({ queryKey: [SESSION_PATH] });
 }
 
 export const cache: QueryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: noticeSignOut }),
+  queryCache: new QueryCache({
+    onError(error, { queryKey }) {
+      if (queryKey[0] !== SESSION_PATH) noticeLostRights(error);
+    },
+  }),
   mutationCache: new MutationCache({
-    onError: noticeSignOut,
+    onError: noticeLostRights,
     // Most changes show in several places, such as a list, the balance and the audit log.
     onSuccess: () => void cache.invalidateQueries(),
   }),

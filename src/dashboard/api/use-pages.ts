@@ -25,6 +25,8 @@ export function usePages<Row, Extra = unknown>(path: string, filter: Query = {})
   const address = withQuery(path, { ...filter, limit: PAGE_SIZE, before: cursors.at(-1) });
   const query = useApi<Page<Row> & Extra>(address, { placeholderData: keepPreviousData });
   const next = query.data?.next;
+  const wasEmptied = cursors.length > 0 && !query.isFetching && query.data?.data.length === 0;
+  if (wasEmptied) setWalk({ list, cursors: cursors.slice(0, -1) });
   return {
     query,
     number: cursors.length + 1,

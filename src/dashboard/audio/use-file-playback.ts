@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Playback } from './playback.js';
-import { useEachFrame } from './use-each-frame.js';
+import { useTicks } from './use-ticks.js';
 
 /** Plays an address or a file. The caller gives the duration, since a browser's own recordings state none. */
 export function useFilePlayback(source: string | Blob | undefined, duration: number, autoplay = false) {
@@ -31,7 +31,7 @@ export function useFilePlayback(source: string | Blob | undefined, duration: num
     };
   }, [source, autoplay]);
 
-  useEachFrame(isPlaying, () => setPosition(element.current?.currentTime ?? 0));
+  useTicks(isPlaying, () => setPosition(element.current?.currentTime ?? 0));
 
   const play = useCallback(() => {
     // A failure to play comes as an event too.

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import type { PcmPlayer } from './pcm-player.js';
 import type { Playback } from './playback.js';
-import { useEachFrame } from './use-each-frame.js';
+import { useTicks } from './use-ticks.js';
 
 const stateOf = ({ isPlaying, position, duration }: PcmPlayer) => ({ isPlaying, position, duration });
 
 export function usePcmPlayback(player: PcmPlayer, isArriving: boolean): Playback {
   const [state, setState] = useState(() => stateOf(player));
-  useEachFrame(state.isPlaying || isArriving || state.duration !== player.duration, () => {
+  useTicks(state.isPlaying || isArriving || state.duration !== player.duration, () => {
     if (player.hasEnded) player.pause();
     setState(stateOf(player));
   });

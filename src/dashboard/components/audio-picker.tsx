@@ -1,8 +1,9 @@
 import { UPLOAD_EXTENSIONS } from '#server/audio/containers.js';
-import { Button, FileButton, Group, Stack, Text, ThemeIcon } from '@mantine/core';
-import { FileAudio, Mic, Square, Upload } from 'lucide-react';
-import { type DragEvent, useState } from 'react';
+import { ActionIcon, Button, FileButton, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Mic, Pause, Play, Square, Upload } from 'lucide-react';
+import { type DragEvent, useRef, useState } from 'react';
 import { MICROPHONE_BARRIER } from '../audio/microphone.js';
+import { useFilePlayback } from '../audio/use-file-playback.js';
 import { useRecorder } from '../audio/use-recorder.js';
 import { formatBytes, formatClock } from '../format.js';
 import classes from './audio-picker.module.css';
@@ -12,7 +13,7 @@ const ACCEPTED = UPLOAD_EXTENSIONS.map((extension) => `.${extension}`).join(',')
 
 interface Props {
   file: File | undefined;
-  onChange: (file: File) => void;
+  onChange: (file: File | undefined) => void;
   /** A recording stops by itself after this long. */
   maxSeconds?: number;
 }
@@ -21,8 +22,12 @@ interface Props {
 export function AudioPicker({ file, onChange, maxSeconds }: Props) {
   const recorder = useRecorder(onChange, maxSeconds);
   const [isOver, setOver] = useState(false);
+  const isRecording = recorder.seconds !== undefined;
+  const forgetChoice = useRef<() => void>(null);
   const take = (chosen: File | null | undefined) => {
-    if (chosen) onChange(chosen);
+    if (chosen && !isRecording) onChange(chosen);
+    // The browser would not report the same file being chosen again.
+    forgetChoice.current?.();
   };
   const onDrag = (event: DragEvent) => {
     event.preventDefault();
@@ -33,39 +38,42 @@ export function AudioPicker({ file, onChange, maxSeconds }: Props) {
   return (
     <Stack gap="xs">
       <div className={classes.zone} data-over={isOver} onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
-        {recorder.seconds === undefined ? (
-          <>
-            <ThemeIcon variant="light" size={40} radius="xl">
-              {file ? <FileAudio /> : <Upload />}
-            </ThemeIcon>
-            <Caption
-              title={file?.name ?? 'Drop an audio file here'}
-              detail={file ? formatBytes(file.size) : UPLOAD_EXTENSIONS.join(', ').toUpperCase()}
-            />
-            <Group gap="xs">
-              <FileButton accept={ACCEPTED} onChange={take} inputProps={{ 'aria-label': 'Audio file' }}>
-                {(props) => (
-                  <Button variant="default" {...props}>
-                    Choose a file
-                  </Button>
-                )}
-              </FileButton>
-              <Button variant="default" leftSection={<Mic />} disabled={!!MICROPHONE_BARRIER} onClick={recorder.start}>
-                Record
-              </Button>
-            </Group>
-          </>
+        {file ? (
+          <ListenButton file={file} />
         ) : (
-          <>
-            <ThemeIcon color="red.9" size={40} radius="xl">
-              <Mic />
-            </ThemeIcon>
-            <Caption title="Recording" detail={formatClock(recorder.seconds)} />
-            <Button variant="default" leftSection={<Square />} onClick={recorder.stop} autoFocus>
-              Stop recording
-            </Button>
-          </>
+          <ThemeIcon
+            variant={isRecording ? 'filled' : 'light'}
+            color={isRecording ? 'red.9' : undefined}
+            size={40}
+            radius="xl"
+          >
+            {isRecording ? <Mic /> : <Upload />}
+          </ThemeIcon>
         )}
+        <Caption {...captionOf(file, recorder.seconds)} />
+        <Group gap="xs">
+          <FileButton
+            accept={ACCEPTED}
+            onChange={take}
+            resetRef={forgetChoice}
+            inputProps={{ 'aria-label': 'Audio file' }}
+          >
+            {(props) => (
+              <Button variant="default" disabled={isRecording} {...props}>
+                Choose a file
+              </Button>
+            )}
+          </FileButton>
+          {/* One button, so that it keeps the focus. */}
+          <Button
+            variant="default"
+            leftSection={isRecording ? <Square /> : <Mic />}
+            disabled={!!MICROPHONE_BARRIER}
+            onClick={isRecording ? recorder.stop : recorder.start}
+          >
+            {isRecording ? 'Stop recording' : 'Record'}
+          </Button>
+        </Group>
       </div>
       {MICROPHONE_BARRIER && (
         <Text size="xs" c="dimmed">
@@ -75,6 +83,22 @@ export function AudioPicker({ file, onChange, maxSeconds }: Props) {
       <Failure error={recorder.error} />
     </Stack>
   );
+}
+
+function ListenButton({ file }: { file: File }) {
+  const { isPlaying, hasFailed, toggle } = useFilePlayback(file, 0);
+  const label = `${isPlaying ? 'Pause' : 'Listen to'} ${file.name}`;
+  return (
+    <ActionIcon variant="light" size={40} radius="xl" aria-label={label} disabled={hasFailed} onClick={toggle}>
+      {isPlaying ? <Pause /> : <Play />}
+    </ActionIcon>
+  );
+}
+
+function captionOf(file: File | undefined, recordedSeconds: number | undefined) {
+  if (recordedSeconds !== undefined) return { title: 'Recording', detail: formatClock(recordedSeconds) };
+  if (file) return { title: file.name, detail: formatBytes(file.size) };
+  return { title: 'Drop an audio file here', detail: UPLOAD_EXTENSIONS.join(', ').toUpperCase() };
 }
 
 const Caption = ({ title, detail }: { title: string; detail: string }) => (

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, type ModalProps, Stack, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
+import { useAbortable } from '../use-abortable.js';
 import { Secret } from './copy.js';
 import classes from './dialogs.module.css';
 import { Form } from './form.js';
@@ -27,7 +27,8 @@ interface FormProps<Result> {
   title: string;
   /** The label of the button that sends it. */
   action: string;
-  submit: () => Promise<Result>;
+  /** Its signal aborts if the dialog is closed first. */
+  submit: (signal: AbortSignal) => Promise<Result>;
   onClose: () => void;
   /** Follows success, in place of `onClose`. */
   onDone?: (result: Result) => void;
@@ -37,20 +38,24 @@ interface FormProps<Result> {
 }
 
 export function FormDialog<Result>({ action, submit, onDone, isDestructive, children, ...dialog }: FormProps<Result>) {
-  const sending = useMutation({ mutationFn: submit, onSuccess: onDone ?? dialog.onClose });
+  const { start, isRunning, error } = useAbortable(async (signal) => {
+    const result = await submit(signal);
+    // By now another dialog may stand in its place.
+    if (!signal.aborted) (onDone ?? dialog.onClose)(result);
+  });
   const buttons = (
     <Group justify="flex-end" gap="xs" className={classes.buttons}>
       <Button variant="default" onClick={dialog.onClose}>
         Cancel
       </Button>
-      <Button type="submit" color={isDestructive ? 'red.9' : undefined} loading={sending.isPending}>
+      <Button type="submit" color={isDestructive ? 'red.9' : undefined} loading={isRunning}>
         {action}
       </Button>
     </Group>
   );
   return (
     <Dialog {...dialog} closeOnClickOutside={false}>
-      <Form sending={sending} footer={buttons}>
+      <Form onSubmit={start} error={error} footer={buttons}>
         {children}
       </Form>
     </Dialog>

@@ -1,27 +1,27 @@
 import { Stack } from '@mantine/core';
-import type { UseMutationResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Failure } from './states.js';
 
 interface Props {
-  sending: UseMutationResult<unknown, Error, void>;
+  onSubmit: () => void;
+  error: Error | null;
   /** Its buttons, which follow any refusal. */
   footer: ReactNode;
   children: ReactNode;
 }
 
 /** The browser checks that the fields are filled in, and the service checks the rest. */
-export function Form({ sending, footer, children }: Props) {
+export function Form({ onSubmit, error, footer, children }: Props) {
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        sending.mutate();
+        onSubmit();
       }}
     >
       <Stack>
         {children}
-        <Failure error={sending.error} />
+        <Failure error={error} />
         {footer}
       </Stack>
     </form>

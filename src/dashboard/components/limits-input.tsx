@@ -48,6 +48,8 @@ export function LimitsInput({ value, onChange, inheritedFrom, disabled }: Props)
             hideControls
             thousandSeparator=" "
             allowNegative={false}
+            // Or the comma in 1,000 would be taken for a decimal point.
+            allowDecimal={name.startsWith('audio_minutes')}
             readOnly={disabled}
             defaultValue={value[name]}
             onValueChange={({ floatValue }) => onChange({ ...value, [name]: floatValue })}

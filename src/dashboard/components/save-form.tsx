@@ -21,7 +21,7 @@ export function SaveForm({ action = 'Save', confirmation, submit, children }: Pr
     </Button>
   );
   return (
-    <Form sending={sending} footer={button}>
+    <Form onSubmit={sending.mutate} error={sending.error} footer={button}>
       {children}
     </Form>
   );

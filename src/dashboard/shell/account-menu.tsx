@@ -3,7 +3,7 @@ import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { Check, ChevronDown, LogOut, Monitor, Moon, Sun, UserRound } from 'lucide-react';
 import { Link } from 'wouter';
-import { changeSession, useSession } from '../api/session.js';
+import { signOut, useSession } from '../api/session.js';
 
 const SCHEMES = [
   { scheme: 'light', label: 'Light', Icon: Sun },
@@ -14,8 +14,8 @@ const SCHEMES = [
 export function AccountMenu({ onNavigate }: { onNavigate: () => void }) {
   const { user, organisation } = useSession();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
-  const signOut = useMutation({
-    mutationFn: () => changeSession('sign-out'),
+  const leaving = useMutation({
+    mutationFn: signOut,
     onError: ({ message }) => notifications.show({ color: 'red', title: 'You are still signed in', message }),
   });
 
@@ -54,7 +54,7 @@ export function AccountMenu({ onNavigate }: { onNavigate: () => void }) {
           </Menu.Item>
         ))}
         <Menu.Divider />
-        <Menu.Item leftSection={<LogOut />} onClick={() => signOut.mutate()}>
+        <Menu.Item leftSection={<LogOut />} onClick={() => leaving.mutate()}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

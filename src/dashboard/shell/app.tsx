@@ -1,10 +1,9 @@
 import { Container } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { SESSION_PATH } from '../api/cache.js';
-import { useApi } from '../api/queries.js';
-import { SignedInContext } from '../api/session.js';
-import type { Session } from '../api/types.js';
+import { fetchSession, SignedInContext } from '../api/session.js';
 import { Failure } from '../components/states.js';
 import { CrashBoundary } from './crash-boundary.js';
 import { Layout } from './layout.js';
@@ -16,7 +15,7 @@ const LINK_PATHS = ['/setup', '/invite', '/reset'];
 
 export function App() {
   const [path] = useLocation();
-  const { data: session, error, refetch } = useApi<Session>(SESSION_PATH);
+  const { data: session, error, refetch } = useQuery({ queryKey: [SESSION_PATH], queryFn: fetchSession });
   if (!session) {
     return (
       <Container size="xs" py="xl" component="main">

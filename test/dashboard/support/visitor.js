@@ -9,6 +9,11 @@ import { PASSWORD } from '../../support/people.js';
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
+/** Turns off axe's rules whose findings are never serious, and would only be ignored. */
+const LIGHT_RULES = axeCore._audit.rules
+  .filter(({ impact }) => impact === 'minor' || impact === 'moderate')
+  .map(({ id }) => [id, { enabled: false }]);
+
 /** A name for the service that the browser does not trust as it does localhost, and so treats like a LAN address. */
 export const LAN_HOST = 'speech.test';
 
@@ -20,6 +25,8 @@ export function launchChromium({ microphone } = {}) {
     args: [
       `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
       '--no-proxy-server',
+      // Or it draws on an emulated GPU, which costs far more than its own software does.
+      '--disable-gpu',
       ...(microphone ? [...fakeDevice, '--use-fake-ui-for-media-stream'] : []),
     ],
   });
@@ -111,6 +118,31 @@ export class Visitor {
     return this.page.locator(`dt:text-is("${label}") + dd`).filter({ hasNotText: '–' }).textContent();
   }
 
+  /** Waits, in the page, until the player has reached a time. */
+  async hear(seconds = 0.001) {
+    const slider = await this.find('slider', 'Position').elementHandle();
+    await this.page.waitForFunction(([{ valueAsNumber }, wanted]) => valueAsNumber >= wanted, [slider, seconds], {
+      polling: 100,
+    });
+  }
+
+  /** Slows uploads to so many bytes a second until `work` is done. */
+  async withSlowUploads(uploadThroughput, work) {
+    const network = await this.page.context().newCDPSession(this.page);
+    const usual = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+    await network.send('Network.emulateNetworkConditions', { ...usual, uploadThroughput });
+    await work();
+    await network.send('Network.emulateNetworkConditions', usual);
+  }
+
+  /** Presses Cancel, and waits for the browser to give up its request to `path`. */
+  cancel(path) {
+    return Promise.all([
+      this.page.waitForEvent('requestfailed', (request) => request.url().endsWith(path)),
+      this.press('Cancel'),
+    ]);
+  }
+
   async download(click) {
     const [saved] = await Promise.all([this.page.waitForEvent('download'), click()]);
     return { name: saved.suggestedFilename(), bytes: readFileSync(await saved.path()) };
@@ -142,16 +174,16 @@ export class Visitor {
   /** Adds to the faults what axe finds serious or critical in the page as it stands, and a page wider than the screen. */
   async inspect() {
     if (await this.page.evaluate(() => typeof axe === 'undefined')) await this.page.evaluate(axeCore.source);
-    const found = await this.page.evaluate(async () => {
+    const found = await this.page.evaluate(async (rules) => {
       // A colour that is still changing would be judged half way.
       const changes = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations === 1);
       await Promise.allSettled(changes.map(({ finished }) => finished));
-      const { violations } = await axe.run({ resultTypes: ['violations'], preload: false });
+      const { violations } = await axe.run({ rules, resultTypes: ['violations'], preload: false });
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
       const problems = serious.map(({ id, nodes: [node] }) => `${id}: ${node.html} ${node.failureSummary}`);
       if (document.documentElement.scrollWidth > innerWidth) problems.push('The page scrolls sideways.');
       return problems.map((problem) => `${document.title}: ${problem}`);
-    });
+    }, Object.fromEntries(LIGHT_RULES));
     this.#faults.push(...found);
   }
 }

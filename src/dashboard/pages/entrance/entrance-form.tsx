@@ -1,7 +1,7 @@
 import { Button, PasswordInput, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
-import { changeSession } from '../../api/session.js';
+import { signIn } from '../../api/session.js';
 import { Form } from '../../components/form.js';
 import { NewPassword } from '../../components/new-password.js';
 
@@ -30,14 +30,14 @@ interface Props {
 /** A form that ends with the user signed in. */
 export function EntranceForm({ route, fields, action, token, destination }: Props) {
   const form = useForm({ initialValues: Object.fromEntries(fields.map((field) => [nameOf(field), ''])) });
-  const sending = useMutation({ mutationFn: () => changeSession(route, { ...form.values, token }, destination) });
+  const sending = useMutation({ mutationFn: () => signIn(route, { ...form.values, token }, destination) });
   const button = (
     <Button type="submit" loading={sending.isPending} mt={4}>
       {action}
     </Button>
   );
   return (
-    <Form sending={sending} footer={button}>
+    <Form onSubmit={sending.mutate} error={sending.error} footer={button}>
       {fields.map((field, index) => {
         const Input = FIELDS[field];
         return <Input key={field} required autoFocus={index === 0} {...form.getInputProps(nameOf(field))} />;

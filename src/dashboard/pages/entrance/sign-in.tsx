@@ -1,11 +1,12 @@
 import { Anchor, Code, Text } from '@mantine/core';
 import { Link } from 'wouter';
+import { wasSignedIn } from '../../api/session.js';
 import { Page } from '../../components/page.js';
 import { EntranceForm } from './entrance-form.js';
 
 export function SignIn({ maySignUp }: { maySignUp: boolean }) {
   return (
-    <Page title="Sign in">
+    <Page title="Sign in" description={wasSignedIn() && 'Your session has ended. Sign in again to go on.'}>
       <EntranceForm route="sign-in" fields={['email', 'password']} action="Sign in" destination={location.href} />
       <Text size="xs" c="dimmed">
         Forgotten your password? Your operator can make you a link with <Code>syrinx users reset-password</Code>.

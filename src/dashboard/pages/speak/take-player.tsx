@@ -7,7 +7,7 @@ import { asWav } from '../../audio/wav.js';
 import { Facts } from '../../components/facts.js';
 import { Player } from '../../components/player.js';
 import { download } from '../../download.js';
-import { formatDuration, formatNumber } from '../../format.js';
+import { formatDuration, formatLatency } from '../../format.js';
 import type { Take } from './use-speech.js';
 import { Waveform } from './waveform.js';
 
@@ -22,7 +22,7 @@ export function TakePlayer({ take, isArriving }: { take: Take; isArriving: boole
       <Group justify="space-between">
         <Facts
           facts={{
-            'First audio': `${formatNumber(firstAudioMs, 0)} ms`,
+            'First audio': formatLatency(firstAudioMs),
             Length: formatDuration(playback.duration),
             Cost: receipt && formatCost(receipt),
           }}

@@ -11,7 +11,8 @@ import { Failure } from '../../components/states.js';
 import { useAbortable } from '../../use-abortable.js';
 import { type Transcription, TranscriptPanel } from './transcript-panel.js';
 
-export function FileTranscription({ fields }: { fields: Record<string, string> }) {
+/** While it is hidden it keeps its file, its request and its transcript, but neither records nor plays. */
+export function FileTranscription({ fields, isHidden }: { fields: Record<string, string>; isHidden: boolean }) {
   const [file, setFile] = useState<File>();
   const [sent, setSent] = useState(0);
   const [transcription, setTranscription] = useState<Transcription>();
@@ -27,6 +28,7 @@ export function FileTranscription({ fields }: { fields: Record<string, string> }
     });
   });
 
+  if (isHidden) return null;
   return (
     <>
       <Panel>

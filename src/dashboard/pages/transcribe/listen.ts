@@ -1,5 +1,5 @@
 import type { ErrorCode } from '#server/errors.js';
-import { type Query, withQuery } from '../../api/client.js';
+import { api, type Query, withQuery } from '../../api/client.js';
 import { ApiError } from '../../api/errors.js';
 import { tapMicrophone } from '../../audio/tap.js';
 
@@ -16,8 +16,8 @@ interface Listener {
 }
 
 const NORMAL_CLOSE = 1000;
-/** A browser does not tell why a socket was refused. */
-const LOST = 'The service ended or refused the connection. It may be busy or out of reach, so try again shortly.';
+const LOST =
+  'The service ended or refused the connection. See on the Usage page whether you have funds left. If so, it is busy or under maintenance, so try again shortly.';
 
 /** Sends the microphone to the live socket until `signal` aborts, and resolves once the last words have come. */
 export async function listen(hints: Query, signal: AbortSignal, { onOpen, onText, onError }: Listener): Promise<void> {
@@ -46,5 +46,8 @@ export async function listen(hints: Query, signal: AbortSignal, { onOpen, onText
   });
 
   const { code } = await new Promise<CloseEvent>((resolve) => (socket.onclose = resolve));
-  if (code !== NORMAL_CLOSE && !refusal) throw new ApiError(LOST);
+  if (code === NORMAL_CLOSE) return;
+  // A browser does not tell why a socket was refused, but a plain request shows an ended session or an absent service.
+  await api.get('/v1/account');
+  throw refusal ?? new ApiError(LOST);
 }

@@ -1,9 +1,10 @@
 import type { Segment } from '#server/transcription/types.js';
 import { Badge } from '@mantine/core';
-import { type CSSProperties, Fragment, memo, useEffect, useRef } from 'react';
+import { type CSSProperties, Fragment, type KeyboardEvent, memo, useMemo } from 'react';
 import { seriesColour } from '../../components/series.js';
 import { formatClock, formatLanguage } from '../../format.js';
 import classes from './segments.module.css';
+import { useFollowing } from './use-following.js';
 
 /** A seek may land a hair before the time that was asked for. */
 const SEEK_SLACK = 0.01;
@@ -12,49 +13,73 @@ const numberOf = (speaker: string | null) => Number(speaker?.split('_')[1] ?? 0)
 
 interface Props {
   segments: Segment[];
+  /** Of the segments that name none. It chooses the voice of a screen reader, and the form of Chinese characters. */
+  language: string;
   position: number;
   onSeek: (seconds: number) => void;
 }
 
-/** Marks the word that is being played, and keeps it in view. Only its own segment is drawn again. */
-export function Segments({ segments, position, onSeek }: Props) {
-  const hasBegun = ({ start }: { start: number }) => position > 0 && start <= position + SEEK_SLACK;
-  const current = segments.findLastIndex(hasBegun);
-  const word = segments[current]?.words.findLastIndex(hasBegun) ?? -1;
+/** Segments overlap where people talk at once, so their order is not that of their words. */
+const inOrderOfTime = (segments: Segment[]) =>
+  segments
+    .flatMap(({ words }, segment) => words.map(({ start }, word) => ({ start, segment, word })))
+    .sort((a, b) => a.start - b.start);
 
-  const frame = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const [box, mark] = [frame.current, frame.current?.querySelector<HTMLElement>('[aria-current]')];
-    if (!box || !mark) return;
-    const fromTop = mark.offsetTop - box.scrollTop;
-    const isInView = fromTop >= 0 && fromTop + mark.offsetHeight <= box.clientHeight;
-    if (!isInView) box.scrollTo({ top: mark.offsetTop - box.clientHeight / 3 });
-  }, [current, word]);
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
+/** The transcript is one stop for Tab, or a long one would bury the rest of the page. The arrows move within it. */
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = STEPS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const times = [...event.currentTarget.querySelectorAll('button')];
+  times[times.indexOf(event.target as HTMLButtonElement) + step]?.focus();
+}
+
+/** Marks the word that is being played. Only its own segment is drawn again. */
+export function Segments({ segments, language, position, onSeek }: Props) {
+  const places = useMemo(() => inOrderOfTime(segments), [segments]);
+  const { segment: current = 0, word = -1 } =
+    places.findLast(({ start }) => position > 0 && start <= position + SEEK_SLACK) ?? {};
+  const frame = useFollowing(position);
   return (
-    <div ref={frame} className={classes.segments}>
+    <div ref={frame} className={classes.segments} onKeyDown={moveFocus}>
       {segments.map((segment, index) => (
-        <Passage key={index} segment={segment} currentWord={index === current ? word : -1} onSeek={onSeek} />
+        <Passage
+          key={index}
+          segment={segment}
+          language={language}
+          currentWord={index === current ? word : undefined}
+          onSeek={onSeek}
+        />
       ))}
     </div>
   );
 }
 
-type PassageProps = Pick<Props, 'onSeek'> & { segment: Segment; currentWord: number };
+interface PassageProps extends Pick<Props, 'language' | 'onSeek'> {
+  segment: Segment;
+  /** Only the segment at which playback stands has one. It is -1 before the first word. */
+  currentWord: number | undefined;
+}
 
-/** The keyboard seeks by segment, since a stop at every word would bury the rest of the page. */
-const Passage = memo(function Passage({ segment, currentWord, onSeek }: PassageProps) {
+const Passage = memo(function Passage({ segment, language: mainLanguage, currentWord, onSeek }: PassageProps) {
   const { start, speaker, language, words } = segment;
   return (
     <div className={classes.segment} style={{ '--speaker': seriesColour(numberOf(speaker)) } as CSSProperties}>
       <div className={classes.heading}>
-        <button type="button" aria-label={`Play from ${formatClock(start)}`} onClick={() => onSeek(start)}>
+        <button
+          type="button"
+          tabIndex={currentWord === undefined ? -1 : 0}
+          aria-label={`Play from ${formatClock(start)}`}
+          onClick={() => onSeek(start)}
+        >
           {formatClock(start)}
         </button>
         {speaker && <b>Speaker {numberOf(speaker) + 1}</b>}
         {language && <Badge size="sm">{formatLanguage(language)}</Badge>}
       </div>
-      <p lang={language ?? undefined} dir="auto">
+      <p lang={language ?? mainLanguage} dir="auto">
         {words.map((word, index) => (
           <Fragment key={index}>
             {word.text.startsWith(' ') && ' '}

@@ -72,12 +72,10 @@ function Desk({ models, isLive }: { models: Model[]; isLive: boolean }) {
   return (
     <Workbench settings={settings}>
       {isLive && <LiveCaptions hints={hints} />}
-      {/* It stays mounted, so that a transcript that was paid for survives a look at the captions. */}
-      <div style={{ display: isLive ? 'none' : 'contents' }}>
-        <FileTranscription
-          fields={{ ...hints, ...Object.fromEntries(features.map((name) => [name, 'true'])), word_times: 'true' }}
-        />
-      </div>
+      <FileTranscription
+        fields={{ ...hints, ...Object.fromEntries(features.map((name) => [name, 'true'])), word_times: 'true' }}
+        isHidden={isLive}
+      />
     </Workbench>
   );
 }

@@ -10,7 +10,7 @@ import { Panel } from '../../components/page.js';
 import { Player } from '../../components/player.js';
 import { Empty } from '../../components/states.js';
 import { download } from '../../download.js';
-import { formatDuration, formatLanguage, formatNumber } from '../../format.js';
+import { formatDuration, formatLanguage, formatLatency, formatNumber } from '../../format.js';
 import { restoreTranscript } from './restore.js';
 import { Segments, Timeline } from './segments.js';
 
@@ -41,7 +41,7 @@ export function TranscriptPanel({ file, reply, lostSeconds, receipt }: Transcrip
   const facts = {
     Language: formatLanguage(reply.language),
     Confidence: `${formatNumber(100 * reply.confidence, 0)}%`,
-    Took: `${formatNumber(reply.latency_ms, 0)} ms`,
+    Took: formatLatency(reply.latency_ms),
     Cost: receipt && formatCost(receipt),
   };
 
@@ -56,7 +56,12 @@ export function TranscriptPanel({ file, reply, lostSeconds, receipt }: Transcrip
         <Timeline segments={transcript.segments} seconds={transcript.seconds} />
       </Player>
       {reply.text ? (
-        <Segments segments={transcript.segments} position={playback.position} onSeek={playFrom} />
+        <Segments
+          segments={transcript.segments}
+          language={reply.language}
+          position={playback.position}
+          onSeek={playFrom}
+        />
       ) : (
         <Empty icon={VolumeX} title="No speech was heard">
           Play the recording to check it, or try another.

@@ -17,9 +17,9 @@ export function CloneDialog({ onClose }: { onClose: () => void }) {
     .filter((voice) => voice.model === model?.id)
     .map(({ language }) => language);
 
-  async function submit() {
+  async function submit(signal: AbortSignal) {
     if (!file) throw new Error('Choose a file, or make a recording and stop it, first.');
-    await upload('/v1/voices', { ...form.values, file });
+    await upload('/v1/voices', { ...form.values, file }, { signal });
   }
 
   return (
