@@ -53,7 +53,12 @@ test.serial('a mistake gets one line that names it', async (t) => {
     [['maintenance', '--message', 'Back at noon'], /maintenance on/],
     [['models', 'pull', 'other'], /kokoro-82m-v1, parakeet/],
     [['keys', 'create'], /--name/],
-    [['serve'], /SYRINX_PORT must be a whole number from 0 to 65535, but is "http"/, { SYRINX_PORT: 'http' }],
+    // Without a terminal, the service's line is JSON.
+    [
+      ['serve'],
+      /"msg":"SYRINX_PORT must be a whole number from 0 to 65535, but is \\"http\\"/,
+      { SYRINX_PORT: 'http' },
+    ],
   ];
   for (const [args, message, settings, input] of cases) {
     const { status, stderr } = await syrinx(args, { settings, input });

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
@@ -29,7 +29,12 @@ const recording = await audioFile(man, 'mp3');
 let clone;
 
 const owner = () => new Client(service);
-const recordings = () => readdirSync(join(service.dataFolder, 'voices'));
+
+/** Their folder is made for the first. */
+function recordings() {
+  const folder = join(service.dataFolder, 'voices');
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
 
 function post(file, fields, client = owner()) {
   const body = new FormData();

@@ -18,7 +18,14 @@ async function insert(store, table, rows) {
 export function addHistory({ store, actor }, texts) {
   const same = { organisation_id: actor.organisationId, key_id: actor.keyId, created_at: timestamp() };
   const sound = { model: 'kokoro-82m-v1', voice: 'af_heart', format: 'wav', ticks: 1, bytes: 0 };
-  const entry = (text) => ({ ...same, ...sound, id: newId('gen'), request_id: newId('req'), text, folded_text: fold(text) });
+  const entry = (text) => ({
+    ...same,
+    ...sound,
+    id: newId('gen'),
+    request_id: newId('req'),
+    text,
+    folded_text: fold(text),
+  });
   return insert(store, 'history', texts.map(entry));
 }
 
