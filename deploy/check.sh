@@ -32,7 +32,10 @@ check systemd-analyze "the unit's exposure is at most 2 of 10" \
   systemd-analyze security --offline=true --threshold=20 systemd/syrinx.service
 
 check shellcheck 'the scripts' shellcheck check.sh docker/*.sh helm/*.sh
-check hadolint 'the Dockerfiles' hadolint docker/*.Dockerfile
+for file in docker/*.Dockerfile; do
+  check npx "$file" npx --yes dockerfile-utils@0.16.3 lint "$file"
+  check hadolint "$file" hadolint "$file"
+done
 
 compose=(docker-compose)
 if docker compose version >/dev/null 2>&1; then compose=(docker compose); fi
