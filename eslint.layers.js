@@ -1,7 +1,7 @@
 /** The folders of src/. Each may import from those before it, and from the files that lie directly in src/. */
 export const LAYERS = [
   // Parts that know nothing of a request.
-  ...['engine', 'children', 'scan', 'store', 'models'],
+  ...['settings', 'engine', 'children', 'scan', 'store', 'models'],
   ...['audio', 'text', 'speakers', 'voices', 'piper', 'runtime'],
   // Who may ask for work, and what it costs.
   ...['accounts', 'billing', 'admission', 'history', 'management'],

@@ -1,4 +1,4 @@
-import { readSettings } from '../dist/settings.js';
+import { readSettings } from '../dist/settings/index.js';
 import { openStore } from '../dist/store/store.js';
 import { Client } from '../test/support/accounts.js';
 import { Browser, newPerson } from '../test/support/people.js';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Catalogue } from '../dist/models/catalogue.js';
 import { accept } from '../dist/models/files.js';
 import { ModelLibrary } from '../dist/models/library.js';
-import { readSettings } from '../dist/settings.js';
+import { readSettings } from '../dist/settings/index.js';
 import { announce, run } from './lib/shell.js';
 
 const COPIES = {

@@ -1,7 +1,8 @@
 import { openLocalRuntime } from './embedded/local.js';
 import { syrinxOn } from './embedded/syrinx.js';
 import type { OpenOptions, Syrinx } from './embedded/types.js';
-import { isSetting, readSettings } from './settings.js';
+import { readSettings } from './settings/index.js';
+import { isSetting } from './settings/variables.js';
 
 export type { OutputFormat } from './audio/encoder.js';
 export type * from './embedded/types.js';

@@ -46,7 +46,7 @@ test('paths into the repository exist, unless the reader is to make them', (t) =
 });
 
 test('every setting is on the page of settings', (t) => {
-  const settings = allOf(read('src/settings.ts'), /^ +(SYRINX_\w+):/gm);
+  const settings = allOf(read('src/settings/variables.ts'), /^ +(SYRINX_\w+):/gm);
   t.true(settings.includes('SYRINX_PORT'));
   const page = read('docs/settings.md');
   t.deepEqual(

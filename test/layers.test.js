@@ -60,7 +60,7 @@ test('an import against the order is refused, and one with it is allowed', (t) =
   t.true(allows('src/engine/jobs.ts', '../errors.js'));
   t.false(allows('src/text/script.ts', '../speech/speak.js'));
   t.false(allows('src/text/english/dates.ts', '../../server/body.js'));
-  t.false(allows('src/settings.ts', './accounts/keys.js'));
+  t.false(allows('src/errors.ts', './accounts/keys.js'));
   t.false(allows('src/unlisted/a.ts', '../engine/index.js'));
   t.false(allows('src/cli/main.ts', '../unlisted/a.js'));
   t.is(new Set(LAYERS).size, LAYERS.length);

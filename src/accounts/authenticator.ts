@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { ServiceError } from '../errors.js';
 import { KEY_PREFIX } from '../ids.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Store } from '../store/store.js';
 import { type Caller, loadCaller } from './caller.js';
 import { hashKey } from './keys.js';

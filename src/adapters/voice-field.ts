@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 
 /** Both vendors take a voice's id bare or in an object. */
 export const voiceField = z.union(

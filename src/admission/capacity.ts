@@ -1,6 +1,6 @@
 import type { Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { Budget, type Usage } from './budget.js';
 
 /** The bounds on work and uploads in progress. Each urgency has its own, so that bulk never locks out calls. */

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Caller } from '../accounts/caller.js';
 import type { Urgency } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
-import { MEGABYTE } from '../settings.js';
+import { MEGABYTE } from '../numbers.js';
 import type { Bill } from './bill.js';
 import { type Call, type Capacity, requireRoomForCall } from './capacity.js';
 

@@ -1,5 +1,6 @@
 import pino, { type Logger, type LoggerOptions } from 'pino';
-import { MEGABYTE, type Settings } from '../settings.js';
+import { MEGABYTE } from '../numbers.js';
+import type { Settings } from '../settings/index.js';
 
 /** Lines that wait for a stalled reader or a full disk. Later ones are dropped. */
 const MAX_WAITING_BYTES = 16 * MEGABYTE;

@@ -7,7 +7,7 @@ import { issueOwnerKeyOnce, issueSetUpLink, manageAsOwner } from '../management/
 import type { ProgressListener } from '../progress.js';
 import { Runtime } from '../runtime/runtime.js';
 import { type Endpoint, listen, type Listener } from '../server/listener.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { checkBucket } from '../store/files.js';
 import { openStore, type Store } from '../store/store.js';
 import { loadDetectorOf } from '../transcription/transcribe.js';

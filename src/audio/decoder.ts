@@ -3,6 +3,7 @@ import { ChildError } from '../children/child.js';
 import type { Message } from '../children/messages.js';
 import { ChildPool } from '../children/pool.js';
 import { binaryPath } from '../engine/binaries.js';
+import { GIGABYTE, MEGABYTE } from '../numbers.js';
 import { Clamd } from '../scan/clamd.js';
 import { ScanError } from '../scan/errors.js';
 import { CONTAINER_BY_EXTENSION, UPLOAD_EXTENSIONS } from './containers.js';
@@ -72,7 +73,7 @@ type ReplyHeader =
   | { seconds: number; lostSeconds: number; cutSeconds: number; sampleCount: number; partyCount: number };
 
 const MAX_LOST_SHARE = 0.1;
-const LONG_JOB_BYTES = 2 ** 20;
+const LONG_JOB_BYTES = MEGABYTE;
 /** A long decode gives way to live work, so it may take many times its processor time. */
 const CLOCK_PER_PROCESSOR_SECOND = 5;
 
@@ -84,7 +85,7 @@ export class AudioDecoder {
 
   constructor({
     maxChildren = 4,
-    memoryBytes = 2 ** 30,
+    memoryBytes = GIGABYTE,
     processorSeconds = 120,
     rulesDirectory,
     clamd,

@@ -1,5 +1,5 @@
 import { quote, ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { isPostgres } from '../store/dialects.js';
 import type { Schema } from '../store/schema.js';
 import type { Store } from '../store/store.js';

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import type { ModelLibrary } from '../models/library.js';
 import type { Installable } from '../models/manifest.js';
+import { GIGABYTE } from '../numbers.js';
 import { Runtime } from '../runtime/runtime.js';
-import { GIGABYTE, readSettings, type Settings } from '../settings.js';
+import { readSettings, type Settings } from '../settings/index.js';
 import { Disk } from '../store/disk.js';
 import { checkBucket } from '../store/files.js';
 import { describeLocation, withStore } from '../store/store.js';

@@ -1,5 +1,5 @@
 import { type EngineDescription, freeGpuBytes, surveyGpus } from '../engine/index.js';
-import { GIGABYTE } from '../settings.js';
+import { GIGABYTE } from '../numbers.js';
 
 export type Finding = [state: 'ok' | 'off' | 'FAILED', subject: string, detail: string];
 

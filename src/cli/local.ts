@@ -2,7 +2,7 @@ import { openLocalRuntime } from '../embedded/local.js';
 import { syrinxOn } from '../embedded/syrinx.js';
 import type { Syrinx } from '../embedded/types.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import { showProgress } from './progress.js';
 
 /** Runs speech work in this process, with no server or key. */

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { othersCatchUp } from '../accounts/authenticator.js';
 import type { Manager } from '../management/manager.js';
 import { manageAsOwner } from '../management/owner.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import type { Page } from '../store/paging.js';
 import { withStore } from '../store/store.js';
 

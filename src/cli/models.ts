@@ -5,7 +5,7 @@ import { filesOf, formatSize, type Installable, totalSize } from '../models/mani
 import { Supply } from '../models/supply.js';
 import { describeLicence, findPublished, publishedVoices, pulledVoices } from '../piper/published.js';
 import { piperOf } from '../piper/shelf.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import { showProgress } from './progress.js';
 import { printTable } from './table.js';
 

@@ -1,5 +1,5 @@
 import { logFatal, openLog } from '../app/log.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import { showProgress } from './progress.js';
 
 /** For the last charges, once the time for requests is up. */

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import { reasonOf } from '../store/errors.js';
 import { describeLocation } from '../store/store.js';
 import { backUp } from '../store/transfer/backup.js';

@@ -4,7 +4,7 @@ import { ModelLibrary } from '../models/library.js';
 import { filesOf, formatSize, totalSize } from '../models/manifest.js';
 import { publishedVoices } from '../piper/published.js';
 import { piperOf, Shelf } from '../piper/shelf.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/index.js';
 import { ALIASES, KOKORO } from '../voices/kokoro.js';
 import { printTable } from './table.js';
 

@@ -3,7 +3,7 @@ import { NO_BILL } from '../admission/bill.js';
 import { createCapacity } from '../admission/capacity.js';
 import { Ticket } from '../admission/ticket.js';
 import { Runtime, type RuntimeOptions } from '../runtime/runtime.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { isCloneId, type VoiceSource } from '../voices/types.js';
 
 export const LOCAL_CALLER = { keyId: 'local', organisationId: 'local' };

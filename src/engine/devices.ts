@@ -1,8 +1,8 @@
+import { GIGABYTE } from '../numbers.js';
 import { Jobs } from './jobs.js';
 import { freeGpuBytes, leaveGpu, surveyGpus } from './native.js';
 import type { DeviceOptions } from './types.js';
 
-const GIGABYTE = 2 ** 30;
 /** The default models, Whisper small beside them, and room to work. */
 const LEAST_GPU_BYTES = 3 * GIGABYTE;
 

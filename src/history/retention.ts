@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Schema } from '../store/schema.js';
 
 export const retentionSchema = z.object({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { LimitOverrides } from '../accounts/limits.js';
 import { parseRange } from '../addresses.js';
 import { Catalogue } from '../models/catalogue.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 
 export const nameSchema = z
   .string()

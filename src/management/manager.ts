@@ -2,7 +2,7 @@ import { requireScope } from '../accounts/caller.js';
 import type { Scope } from '../accounts/keys.js';
 import { nameOf } from '../accounts/ownership.js';
 import { ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Store } from '../store/store.js';
 import { exclusively } from '../store/transactions.js';
 import { timestamp } from '../time.js';

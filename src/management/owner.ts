@@ -1,5 +1,5 @@
 import { SCOPES } from '../accounts/keys.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Store } from '../store/store.js';
 import { timestamp } from '../time.js';
 import { createKey } from './keys.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { quote, ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { decodeText } from '../text-encoding.js';
 import { type Aid, type Manifest, manifestSchema, type Task } from './manifest.js';
 

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ServiceError } from '../errors.js';
 import type { ProgressListener } from '../progress.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { hashOf, sizeOf } from './files.js';
 import { checksumOf, filesOf, type Installable, type ModelFile } from './manifest.js';
 

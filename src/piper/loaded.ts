@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Engine, Synthesis, Synthesizer, Unloadable } from '../engine/index.js';
 import { quote, ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { VoiceFile } from './voice-file.js';
 
 type Loaded = Synthesizer & Unloadable;

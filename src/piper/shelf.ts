@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Catalogue } from '../models/catalogue.js';
 import type { ModelLibrary } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { idOf, readVoiceFile, versionOf, type VoiceFile } from './voice-file.js';
 
 /** An ONNX file that was found, as a voice or as the reason why it is not one. */

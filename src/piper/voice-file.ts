@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { systemCode, systemReason } from '../errors.js';
+import { MEGABYTE } from '../numbers.js';
 import { decodeText } from '../text-encoding.js';
 
 /** A voice on this machine's disk: an ONNX file, and a JSON file of the same name. */
@@ -24,7 +25,7 @@ export interface VoiceFile {
 
 export const MODEL_CARD = 'MODEL_CARD';
 
-const MOST_TEXT_BYTES = 2 ** 20;
+const MOST_TEXT_BYTES = MEGABYTE;
 /** Other marks have meanings of their own in a voice's id. */
 const ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 const PUBLISHED_NAME = /^(?<locale>[a-z]{2,3}_[A-Z]{2})-(?<name>[^-]+)-(?:x_low|low|medium|high)$/;

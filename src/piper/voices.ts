@@ -4,7 +4,7 @@ import type { Catalogue } from '../models/catalogue.js';
 import type { InstallOptions, ModelLibrary } from '../models/library.js';
 import type { Manifest } from '../models/manifest.js';
 import type { Supply } from '../models/supply.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { ChosenVoice, ListedVoice, VoiceSource } from '../voices/types.js';
 import { LoadedVoices, unusableVoice } from './loaded.js';
 import { piperOf, Shelf } from './shelf.js';

@@ -10,7 +10,7 @@ import type { Aid, Installable, Manifest } from '../models/manifest.js';
 import { Supply } from '../models/supply.js';
 import { PiperVoices } from '../piper/voices.js';
 import type { ProgressListener } from '../progress.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { Phonemizer, warmUp } from '../text/script.js';
 import { KokoroVoices } from '../voices/kokoro.js';
 import { Voices } from '../voices/voices.js';

@@ -5,7 +5,7 @@ import { clientAddress } from '../addresses.js';
 import type { Arrival } from '../admission/admission.js';
 import type { Ticket } from '../admission/ticket.js';
 import { ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { readToken, requireOwnPage } from './browser.js';
 import type { Context, Services } from './context.js';
 import { reportLimits } from './limit-headers.js';

@@ -1,7 +1,8 @@
 import { finished, PassThrough } from 'node:stream';
 import type { Next } from 'koa';
 import { ServiceError } from '../errors.js';
-import { MEGABYTE, type Settings } from '../settings.js';
+import { MEGABYTE } from '../numbers.js';
+import type { Settings } from '../settings/index.js';
 import type { Context } from './context.js';
 import { Pace } from './pace.js';
 

@@ -2,7 +2,7 @@ import { TLSSocket } from 'node:tls';
 import { isWithin, parseAddress } from '../addresses.js';
 import { ServiceError } from '../errors.js';
 import { TOKEN_LIFE_MS, type Tokens } from '../management/sessions.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Context } from './context.js';
 
 // What is particular to callers who sign in: where they see the service, and their cookies.

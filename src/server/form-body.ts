@@ -2,7 +2,8 @@ import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { Ticket } from '../admission/ticket.js';
 import { quote, ServiceError } from '../errors.js';
-import { MEGABYTE, type Settings } from '../settings.js';
+import { MEGABYTE } from '../numbers.js';
+import type { Settings } from '../settings/index.js';
 import { MalformedBodyError, readBody } from './body.js';
 import type { Context } from './context.js';
 

@@ -1,5 +1,5 @@
 import { ServiceError } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { decodeText } from '../text-encoding.js';
 import { MalformedBodyError, readBody } from './body.js';
 import type { Context } from './context.js';

@@ -4,7 +4,7 @@ import { createServer, IncomingMessage, type ServerOptions, ServerResponse } fro
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, isIPv6, type Server, type Socket } from 'node:net';
 import { systemReason } from '../errors.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 
 export interface Listener {
   /** Where a client on this machine reaches it. */

@@ -1,5 +1,5 @@
 import { finished } from 'node:stream';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import type { Context } from './context.js';
 
 /**

@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Arrival, Seat } from '../admission/admission.js';
 import { ServiceError } from '../errors.js';
-import { MEGABYTE } from '../settings.js';
+import { MEGABYTE } from '../numbers.js';
 import { MalformedBodyError } from './body.js';
 import { Connection, type Ending, type Wire } from './connection.js';
 import type { Context, Services } from './context.js';

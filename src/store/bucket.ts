@@ -2,7 +2,7 @@ import { subtle } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { AwsV4Signer } from 'aws4fetch';
 import type { Agent } from 'undici';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { StorageError, UnreachableError } from './errors.js';
 import type { ByteRange, Volume } from './volume.js';
 

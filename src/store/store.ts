@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/index.js';
 import { reasonOf } from './errors.js';
 import { type Format, formatOf, migrate } from './migrate.js';
 import type { Schema } from './schema.js';

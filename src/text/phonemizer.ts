@@ -1,6 +1,7 @@
 import { DictionaryThread } from '../children/dictionary-thread.js';
 import { ChildPool } from '../children/pool.js';
 import { binaryPath } from '../engine/binaries.js';
+import { MEGABYTE } from '../numbers.js';
 import type { Reading } from './characters/reading.js';
 import type { CharacterJob } from './characters/thread.js';
 
@@ -16,7 +17,7 @@ export class Phonemizer {
 
   constructor({ maxChildren = 2 }: { maxChildren?: number } = {}) {
     this.#children = new ChildPool(
-      { path: binaryPath('syrinx-phonemize'), memoryBytes: 256 * 2 ** 20, processorSeconds: 5, clockSeconds: 30 },
+      { path: binaryPath('syrinx-phonemize'), memoryBytes: 256 * MEGABYTE, processorSeconds: 5, clockSeconds: 30 },
       maxChildren,
     );
   }

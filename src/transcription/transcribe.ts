@@ -1,6 +1,7 @@
 import { urgencyOf } from '../admission/capacity.js';
 import type { Ticket } from '../admission/ticket.js';
 import type { Manifest } from '../models/manifest.js';
+import { MEGABYTE } from '../numbers.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { standIn } from './hear.js';
 import { languageDetectorFor } from './language-detector.js';
@@ -27,7 +28,7 @@ const FEATURE_WORK = 0.5;
 /** Stereo at 48 kHz in 32 bits. */
 const DENSEST_BYTES_PER_SECOND = 384_000;
 /** Half a minute of 16 kHz WAV. A file this small is seldom bulk. */
-const SMALL_UPLOAD_BYTES = 2 ** 20;
+const SMALL_UPLOAD_BYTES = MEGABYTE;
 
 /** Reading the language detector holds up the event loop, so it is best done while the engine loads the model. */
 export async function loadDetectorOf(model: Manifest): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { syrinx, temporaryFolder } from '../support/service.js';
 import { wordsOf } from '../support/words.js';
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import test from 'ava';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { withStore } from '../../dist/store/store.js';
 import { Client } from '../support/accounts.js';
 import { silentFile } from '../support/audio.js';

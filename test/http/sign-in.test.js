@@ -4,7 +4,7 @@ import test from 'ava';
 import { Agent } from 'undici';
 import { countAttempt, networkOf, TALLIES } from '../../dist/accounts/attempts.js';
 import { parseAddress } from '../../dist/addresses.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { openStore } from '../../dist/store/store.js';
 import { assertRefusal, Client } from '../support/accounts.js';
 import { Browser, newPerson, PASSWORD, tokenIn } from '../support/people.js';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { embedSpeaker } from '../../dist/speakers/embedding.js';
 import { dot } from '../../dist/speakers/vectors.js';
 import { Runtime } from '../../dist/runtime/runtime.js';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import test from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { Service, syrinx, temporaryFolder, until } from '../support/service.js';
 
 const SENTENCE = 'No wire leaves this room.';

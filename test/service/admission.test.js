@@ -4,7 +4,8 @@ import { NO_BILL } from '../../dist/admission/bill.js';
 import { createCapacity } from '../../dist/admission/capacity.js';
 import { Ticket } from '../../dist/admission/ticket.js';
 import { Budget } from '../../dist/admission/budget.js';
-import { MEGABYTE, readSettings } from '../../dist/settings.js';
+import { MEGABYTE } from '../../dist/numbers.js';
+import { readSettings } from '../../dist/settings/index.js';
 
 test('a lone holder may pass every bound, and keeps others out until it leaves', (t) => {
   const budget = new Budget(10, 0.5);

@@ -8,7 +8,7 @@ import { CONTEXT_SECONDS, Endpointer } from '../../dist/live/endpointer.js';
 import { SteadyLanguage } from '../../dist/live/steady-language.js';
 import { Tape } from '../../dist/live/tape.js';
 import { TurnText } from '../../dist/live/turn-text.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { audioFile, ffmpeg, joined, levelOf, likeness, tone } from '../support/audio.js';
 import { piecesOf } from '../support/sockets.js';
 import { trials } from '../support/trials.js';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import test from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { temporaryFolder } from '../support/service.js';
 
 test("the defaults are local and are the interface's limits, and an empty variable counts as unset", (t) => {

@@ -3,7 +3,7 @@ import { NO_BILL } from '../../dist/admission/bill.js';
 import { createCapacity } from '../../dist/admission/capacity.js';
 import { Ticket } from '../../dist/admission/ticket.js';
 import { encodeFile } from '../../dist/audio/encoder.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { Runtime } from '../../dist/runtime/runtime.js';
 import { speak } from '../../dist/speech/speak.js';
 import { transcribe } from '../../dist/transcription/transcribe.js';

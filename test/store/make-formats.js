@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely } from 'kysely';
 import { manageAsOwner } from '../../dist/management/owner.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { FOLDERS } from '../../dist/store/files.js';
 import { migrate } from '../../dist/store/migrate.js';
 import { migrations } from '../../dist/store/migrations/index.js';

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { manageAsOwner } from '../../dist/management/owner.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { openStore } from '../../dist/store/store.js';
 import { ABSENT, newCluster, ObjectStore, Postgres } from './servers.js';
 import { temporaryFolder } from './service.js';

@@ -3,7 +3,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { Catalogue } from '../../dist/models/catalogue.js';
 import { ModelLibrary } from '../../dist/models/library.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { cleanForms, cleanMarks } from '../../dist/text/clean.js';
 import { UnspeakableTextError } from '../../dist/text/script.js';
 import { Traced } from '../../dist/text/traced.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import ava from 'ava';
 import { Catalogue } from '../../dist/models/catalogue.js';
 import { filesOf } from '../../dist/models/manifest.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { audioFile, ffmpeg, hiss, joined, overlaid, RATE, samplesOf, silence } from '../support/audio.js';
 import { corpusFiles, hasCorpus } from '../support/corpus.js';
 import { Service, succeeded, syrinx, temporaryFolder, until } from '../support/service.js';

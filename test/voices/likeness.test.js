@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import ava from 'ava';
 import { SYNTHESIS_RATE } from '../../dist/engine/index.js';
-import { readSettings } from '../../dist/settings.js';
+import { readSettings } from '../../dist/settings/index.js';
 import { Runtime } from '../../dist/runtime/runtime.js';
 import { audition, listen } from '../../dist/cloning/audition.js';
 import { enrol, openStudio } from '../../dist/cloning/enrolment.js';

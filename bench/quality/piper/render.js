@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../../dist/engine/index.js';
-import { readSettings } from '../../../dist/settings.js';
+import { readSettings } from '../../../dist/settings/index.js';
 import { wholeOf } from '../../../test/engine/support/models.js';
 
 const directory = process.argv[2];

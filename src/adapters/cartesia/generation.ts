@@ -1,7 +1,7 @@
 // What Cartesia's three speech routes share: the request, and the replies of those that send messages.
 import { z } from 'zod';
 import { OUTPUT_ENCODINGS, type Sound } from '../../audio/encoder.js';
-import type { Settings } from '../../settings.js';
+import type { Settings } from '../../settings/index.js';
 import type { SpokenWord } from '../../speech/speak.js';
 import { oneOf, optional } from '../fields.js';
 import { toMillisecond } from '../timing.js';

@@ -2,7 +2,7 @@ import Koa from 'koa';
 import { enter } from '../../server/admit.js';
 import type { Services } from '../../server/context.js';
 import { listen, type Listener } from '../../server/listener.js';
-import type { Settings } from '../../settings.js';
+import type { Settings } from '../../settings/index.js';
 import type { Route } from '../route.js';
 
 const PATH = '/metrics';

@@ -13,7 +13,7 @@ import type { Services } from '../../server/context.js';
 import { bind, type Listener } from '../../server/listener.js';
 import { recordRequest } from '../../server/request-log.js';
 import { Pace } from '../../server/pace.js';
-import type { Settings } from '../../settings.js';
+import type { Settings } from '../../settings/index.js';
 import { parseFields } from '../fields.js';
 import { encodeEvent, errorEvent, readEvents, type WyomingEvent } from './events.js';
 import { describeService } from './info.js';

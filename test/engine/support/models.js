@@ -1,7 +1,7 @@
 import { Engine } from '../../../dist/engine/index.js';
 import { Catalogue } from '../../../dist/models/catalogue.js';
 import { ModelLibrary } from '../../../dist/models/library.js';
-import { readSettings } from '../../../dist/settings.js';
+import { readSettings } from '../../../dist/settings/index.js';
 import { joined } from '../../support/audio.js';
 
 const library = new ModelLibrary(readSettings());

@@ -1,6 +1,6 @@
 import { Catalogue } from '../../../dist/models/catalogue.js';
 import { ModelLibrary } from '../../../dist/models/library.js';
-import { readSettings } from '../../../dist/settings.js';
+import { readSettings } from '../../../dist/settings/index.js';
 
 const library = new ModelLibrary(readSettings());
 
