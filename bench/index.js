@@ -48,6 +48,8 @@ program
   .option('--conversations <counts>', 'such as 8,16', (counts) => counts.split(',').map(Number))
   .option('--languages <codes>', 'such as es,ja', (codes) => codes.split(','))
   .option('--features <names>', "the matrix's rows, such as mp3,diarize", (names) => names.split(','))
+  .option('--matrix-characters <count>', "the matrix's long text", Number)
+  .option('--matrix-seconds <count>', "the matrix's long recording", Number)
   .option('--interfaces <names>', "the matrix's columns, such as native,CLI", (names) => names.split(','))
   .parse();
 const names = program.args.length > 0 ? program.args : Object.keys(SCENARIOS);

@@ -1,3 +1,5 @@
+import { Floods } from './floods.js';
+
 export interface Usage {
   requests: number;
   held: number;
@@ -9,10 +11,13 @@ interface Terms {
   fill?: number;
   /** The part of this other budget that is in use is taken off each bound. */
   rival?: Budget;
+  /** The most that the organisation may hold, if that is less than its share. */
+  ration?: number;
 }
 
 /** A bounded amount of something, such as seconds of work, of which no organisation may hold more than its share. */
 export class Budget {
+  readonly floods = new Floods();
   private readonly holdings = new Map<object, { organisationId: string; amount: number }>();
 
   constructor(
@@ -31,14 +36,16 @@ export class Budget {
   }
 
   /** What `take` would return. */
-  excess(holder: object, organisationId: string, amount: number, { fill = 1, rival }: Terms = {}): number {
+  excess(holder: object, organisationId: string, amount: number, terms: Terms = {}): number {
+    const { fill = 1, rival, ration = Infinity } = terms;
     const wanted = this.heldBy(holder) + amount;
     const excessOver = (share: number, organisation?: string) => {
       const held = this.heldByOthers(holder, organisation);
       const ceded = rival ? rival.heldByOthers(holder, organisation) / rival.limit : 0;
       return Math.min(held, held + wanted - this.limit * (share * fill - ceded));
     };
-    return Math.max(0, excessOver(1), excessOver(this.organisationShare, organisationId));
+    const ownShare = Math.min(this.organisationShare, ration / this.limit);
+    return Math.max(0, excessOver(1), excessOver(ownShare, organisationId));
   }
 
   get usage(): Usage {

@@ -10,13 +10,8 @@ const MAX_RETRY_SECONDS = 60;
 /** Uploads above this size may fill only part of the memory bound, so that they cannot lock out short clips. */
 const LARGE_UPLOAD_BYTES = 16 * MEGABYTE;
 const LARGE_UPLOAD_FILL = 0.875;
-
-function requireRoom(urgency: Urgency, excessSeconds: number): void {
-  if (excessSeconds === 0) return;
-  throw new ServiceError('service_unavailable', `The queue for ${urgency} work is full. Try again shortly.`, {
-    retryAfterSeconds: Math.min(Math.ceil(excessSeconds), MAX_RETRY_SECONDS),
-  });
-}
+/** A full queue takes a burst whole. In a flood it would serve no more than this one, and make every caller wait. */
+const FLOOD_RATION_SECONDS = 5;
 
 /** One request's claim on the service. Closing it stops the request's work and frees its share of the capacity. */
 export class Ticket {
@@ -39,7 +34,7 @@ export class Ticket {
   holdWork(urgency: Urgency, seconds: number): void {
     this.signal.throwIfAborted();
     if (urgency === 'live' && this.isStreaming) return;
-    requireRoom(
+    this.requireRoom(
       urgency,
       this.capacity[urgency].take(this, this.caller.organisationId, seconds, this.termsFor(urgency)),
     );
@@ -62,7 +57,7 @@ export class Ticket {
         excess: this.capacity[urgency].excess(this, this.caller.organisationId, seconds, this.termsFor(urgency)),
       }))
       .sort((a, b) => a.excess - b.excess);
-    if (roomiest) requireRoom(roomiest.urgency, roomiest.excess);
+    if (roomiest) this.requireRoom(roomiest.urgency, roomiest.excess);
   }
 
   /** For an upload, and for the audio decoded from it. */
@@ -82,12 +77,22 @@ export class Ticket {
     this.controller.abort(refusal);
   }
 
+  private requireRoom(urgency: Urgency, excessSeconds: number): void {
+    if (excessSeconds === 0) return;
+    this.capacity[urgency].floods.noteRefusal(this.caller.organisationId);
+    throw new ServiceError('service_unavailable', `The queue for ${urgency} work is full. Try again shortly.`, {
+      retryAfterSeconds: Math.min(Math.ceil(excessSeconds), MAX_RETRY_SECONDS),
+    });
+  }
+
   /**
    * Streams run first. If each that ended made room for another, the short requests that were admitted would wait for
    * as long as the flood lasted. So the two share their room. Calls have a bound of their own.
    */
   private termsFor(urgency: Urgency) {
     if (urgency === 'bulk' || this.isCall) return {};
-    return { rival: this.capacity[urgency === 'live' ? 'short' : 'live'] };
+    const rival = this.capacity[urgency === 'live' ? 'short' : 'live'];
+    const isFlood = this.capacity[urgency].floods.comesFrom(this.caller.organisationId);
+    return { rival, ration: isFlood ? FLOOD_RATION_SECONDS : Infinity };
   }
 }

@@ -4,6 +4,7 @@ import { NO_BILL } from '../../dist/admission/bill.js';
 import { createCapacity } from '../../dist/admission/capacity.js';
 import { Ticket } from '../../dist/admission/ticket.js';
 import { Budget } from '../../dist/admission/budget.js';
+import { Floods } from '../../dist/admission/floods.js';
 import { MEGABYTE } from '../../dist/numbers.js';
 import { readSettings } from '../../dist/settings/index.js';
 
@@ -83,4 +84,35 @@ test('streams and short requests share their room, but neither locks out the oth
   const flooded = createCapacity(readSettings({}));
   ticketFor(flooded).holdWork('short', 60);
   t.notThrows(hold('live', 1, ticketFor(flooded)));
+});
+
+test('a flood is five seconds of refusals, and ends with a pause as long', (t) => {
+  const floods = new Floods();
+  const refuse = (...seconds) => seconds.forEach((at) => floods.noteRefusal('a', at * 1000));
+  refuse(0, 0.1, 4.9);
+  t.false(floods.comesFrom('a', 6000));
+  refuse(10, 14);
+  t.false(floods.comesFrom('a', 14_000));
+  refuse(15);
+  t.deepEqual([floods.comesFrom('a', 19_900), floods.comesFrom('b', 19_900)], [true, false]);
+  t.false(floods.comesFrom('a', 20_000));
+});
+
+test('a burst is taken whole, but a flood gets a short queue, which binds no other organisation or call', (t) => {
+  const capacity = createCapacity(readSettings({}));
+  const hold = (urgency, seconds, ticket) => () => (ticket ?? ticketFor(capacity)).holdWork(urgency, seconds);
+  const backlog = ticketFor(capacity);
+  hold('short', 3)();
+  hold('short', 42, backlog)();
+  for (const secondsAgo of [5.5, 1]) capacity.short.floods.noteRefusal('a', performance.now() - secondsAgo * 1000);
+  t.throws(() => ticketFor(capacity).expectWork(['short'], 1), { code: 'service_unavailable' });
+
+  backlog.close();
+  t.throws(hold('short', 3), { code: 'service_unavailable' });
+  t.notThrows(hold('short', 1.5));
+  t.notThrows(hold('short', 10, ticketFor(capacity, 'b')));
+  t.notThrows(hold('short', 10, ticketFor(capacity, 'b')));
+  const call = ticketFor(capacity);
+  call.holdLoad('speaking', 0.1, true);
+  t.notThrows(hold('live', 10, call));
 });
