@@ -15,9 +15,14 @@ namespace cpu {
 namespace {
 
 // Rises with any change to what a filter's pack() writes.
-constexpr int kPackingVersion = 1;
+constexpr int kPackingVersion = 2;
 
 bool attendsInHalf(Arithmetic tolerated) { return tolerated != Arithmetic::kFp32 && Processor::get().fastHalf; }
+
+// Without bf16, it is the way to twice the rate of fp32.
+bool multipliesInInt16(Arithmetic tolerated) {
+  return tolerated == Arithmetic::kInt16 || (tolerated == Arithmetic::kHalf && !Processor::get().fastHalf);
+}
 
 class CpuOps final : public Ops {
  public:
@@ -67,7 +72,7 @@ class CpuOps final : public Ops {
       cached.fetch(filter->bytes(), [&] { filter->pack(source(), pool_); });
       return filter;
     };
-    if (arithmetic == Arithmetic::kInt16 && Int16Filter::serves(shape))
+    if (multipliesInInt16(arithmetic) && Int16Filter::serves(shape))
       return packed(std::make_shared<Int16Filter>(shape));
     return packed(std::make_shared<PanelFilter>(shape, Processor::get().arithmeticFor(arithmetic), products_));
   }

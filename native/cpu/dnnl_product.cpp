@@ -136,7 +136,7 @@ class Kernel {
 
 class DnnlProduct final : public Product {
  public:
-  explicit DnnlProduct(const ProductShape& shape) : shape_(shape) {
+  explicit DnnlProduct(const ProductShape& shape) : Product(shape) {
     const auto planFull = [&](Method method) {
       return plan(shape, method, kMostRows, weightLayout(shape, method, typesOf(shape.arithmetic).weight, false));
     };
@@ -168,7 +168,6 @@ class DnnlProduct final : public Product {
   void run(const Tile& tile) const override { kernels_.at(tile.rows).run(tile); }
 
  private:
-  const ProductShape shape_;
   Method method_;
   memory::desc weights_;
   std::map<int, Kernel> kernels_;  // By rows.

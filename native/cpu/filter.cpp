@@ -6,7 +6,6 @@
 #include "core/require.h"
 #include "core/shapes.h"
 #include "cpu/memory.h"
-#include "cpu/processor.h"
 
 namespace syrinx::cpu {
 namespace {
@@ -24,15 +23,6 @@ int panelWidthFor(const FilterShape& shape, Arithmetic arithmetic) {
 }
 
 }  // namespace
-
-std::shared_ptr<const Product> ProductCache::get(const ProductShape& shape) {
-  const std::lock_guard lock(mutex_);
-  std::shared_ptr<const Product> product = products_[shape].lock();
-  if (!product) product = makeVnniProduct(shape);
-  if (!product) product = makeDnnlProduct(shape);
-  products_[shape] = product;
-  return product;
-}
 
 PanelFilter::PanelFilter(const FilterShape& shape, Arithmetic arithmetic, ProductCache& products)
     : PackedFilter(shape),
@@ -58,18 +48,12 @@ void PanelFilter::pack(const FilterWeights& weights, ThreadPool& pool) {
   if (scalesByChannel()) setInputScales(weights.ranges);
 
   pool.parallelFor(panelCount(), [&](int index) {
-    const bool narrow = arithmetic == Arithmetic::kInt8;
-    std::vector<int8_t> integers(narrow ? panelWidth * paddedDepth : 0);
-    std::vector<float> floats(narrow ? 0 : panelWidth * paddedDepth);
-    for (int column = 0, output = index * panelWidth; column < panelWidth && output < shape.outputs;
-         ++column, ++output) {
-      if (narrow) {
-        quantize(output, weights, &integers[column * paddedDepth]);
-      } else {
-        std::copy_n(&weights.weights[output * depth], depth, &floats[column * paddedDepth]);
-      }
-    }
-    product_->pack(narrow ? static_cast<void*>(integers.data()) : floats.data(), panel(index).data());
+    const Span outputs = Span{0, panelWidth}.shifted(index * panelWidth).within({0, shape.outputs});
+    std::vector<float> floats(panelWidth * paddedDepth);
+    for (int column = 0; column < outputs.size(); ++column)
+      std::copy_n(&weights.weights[(outputs.begin + column) * depth], depth, &floats[column * paddedDepth]);
+    if (arithmetic != Arithmetic::kInt8) return product_->pack(floats.data(), panel(index).data());
+    product_->pack(quantize(outputs, std::move(floats), weights.ranges).data(), panel(index).data());
   });
 }
 
@@ -83,31 +67,34 @@ void PanelFilter::setInputScales(const std::vector<ChannelRange>& ranges) {
   }
 }
 
-void PanelFilter::quantize(int output, const FilterWeights& weights, int8_t* into) {
+std::vector<int8_t> PanelFilter::quantize(Span outputs, std::vector<float> panel,
+                                          const std::vector<ChannelRange>& ranges) {
   const int depth = shape.inputs * shape.taps;
-  std::vector<float> row(depth);
-  std::copy_n(&weights.weights[static_cast<size_t>(output) * depth], depth, row.begin());
-  if (scalesByChannel()) {
-    for (int at = 0; at < depth; ++at) row[at] /= inverseSteps()[at / shape.taps];
+  const size_t paddedDepth = paddedInputs * shape.taps;
+  for (int column = 0; scalesByChannel() && column < outputs.size(); ++column) {
+    for (int at = 0; at < depth; ++at) panel[column * paddedDepth + at] /= inverseSteps()[at / shape.taps];
   }
+  const std::vector<float> steps = product_->stepsFor(panel);
+  std::vector<int8_t> integers(panel.size());
+  for (int column = 0, output = outputs.begin; output < outputs.end; ++column, ++output) {
+    const float *const row = &panel[column * paddedDepth], step = steps[column], inverse = 1 / step;
+    int8_t* const into = &integers[column * paddedDepth];
+    int sum = 0;
+    for (int at = 0; at < depth; ++at) sum += into[at] = static_cast<int8_t>(std::rint(row[at] * inverse));
+    weightSteps()[output] = step;
+    weightSums()[output] = static_cast<float>(sum);
+    if (!scalesByChannel()) continue;
 
-  float largest = 1e-30f;
-  for (const float weight : row) largest = std::max(largest, std::abs(weight));
-  const float step = largest / Processor::get().largestInt8Weight, inverse = 1 / step;
-  int sum = 0;
-  for (int at = 0; at < depth; ++at) sum += into[at] = static_cast<int8_t>(std::rint(row[at] * inverse));
-  weightSteps()[output] = step;
-  weightSums()[output] = static_cast<float>(sum);
-  if (!scalesByChannel()) return;
-
-  // The bias takes the zero points out again, and makes up for the rounding at each input's mean.
-  double correction = 0;
-  for (int at = 0; at < depth; ++at) {
-    const int input = at / shape.taps;
-    const double mean = weights.ranges[input].mean * inverseSteps()[input];
-    correction += row[at] * mean - step * into[at] * (mean + zeros()[input]);
+    // The bias takes the zero points out again, and makes up for the rounding at each input's mean.
+    double correction = 0;
+    for (int at = 0; at < depth; ++at) {
+      const int input = at / shape.taps;
+      const double mean = ranges[input].mean * inverseSteps()[input];
+      correction += row[at] * mean - step * into[at] * (mean + zeros()[input]);
+    }
+    bias()[output] += static_cast<float>(correction);
   }
-  bias()[output] += static_cast<float>(correction);
+  return integers;
 }
 
 }  // namespace syrinx::cpu

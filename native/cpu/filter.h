@@ -1,23 +1,10 @@
 #pragma once
 
-#include <map>
-#include <mutex>
-
 #include "core/ops.h"
 #include "core/thread_pool.h"
 #include "cpu/product.h"
 
 namespace syrinx::cpu {
-
-// Filters of one shape share their generated code.
-class ProductCache {
- public:
-  std::shared_ptr<const Product> get(const ProductShape& shape);
-
- private:
-  std::mutex mutex_;
-  std::map<ProductShape, std::weak_ptr<const Product>> products_;
-};
 
 // A filter cut into panels of output channels, each packed for a Product and small enough to stay in a core's cache.
 class PanelFilter : public PackedFilter {
@@ -53,7 +40,7 @@ class PanelFilter : public PackedFilter {
   int paddedOutputs() const { return panelCount() * panelWidth; }
   size_t headerBytes() const { return (3 * paddedOutputs() + 2 * paddedInputs) * sizeof(float); }
   void setInputScales(const std::vector<ChannelRange>& ranges);
-  void quantize(int output, const FilterWeights& weights, int8_t* into);
+  std::vector<int8_t> quantize(Span outputs, std::vector<float> panel, const std::vector<ChannelRange>& ranges);
 
   std::shared_ptr<const Product> product_;
   size_t panelBytes_;

@@ -6,6 +6,9 @@
 
 namespace syrinx::cpu {
 
+// Which of our own int8 kernels beats oneDNN's.
+enum class OwnInt8 { kNone, kAvx2, kVnni };
+
 // What this processor does well, within the cap that ONEDNN_MAX_CPU_ISA may set.
 struct Processor {
   std::string instructionSet;
@@ -15,8 +18,7 @@ struct Processor {
   bool fastInt8 = false;
   // Without VNNI, pairs of products are summed in 16 bits, which leaves the weights 7.
   int largestInt8Weight = 127;
-  // AVX-512 VNNI is its fastest int8, as it is not with AMX.
-  bool prefersVnni = false;
+  OwnInt8 ownInt8 = OwnInt8::kNone;
 
   static const Processor& get();
 

@@ -2,9 +2,12 @@
 
 #include <compare>
 #include <cstddef>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/filter.h"
 #include "cpu/block.h"
@@ -38,14 +41,31 @@ class Product {
     std::span<const Block> destinations;
   };
 
+  explicit Product(const ProductShape& shape) : shape_(shape), depth_(shape.taps * shape.inputs) {}
   virtual ~Product() = default;
 
   // The rows that a tile of this many must be rounded up to.
   virtual int paddedRows(int rows) const = 0;
   virtual size_t weightBytes() const = 0;
-  // `weights` is outputs × inputs × taps: s8 for int8, else fp32.
+  // For each output, the step in which its int8 weights are to be counted. `weights` is outputs × inputs × taps.
+  virtual std::vector<float> stepsFor(std::span<const float> weights) const;
+  // Takes them in the same order: s8 for int8, else fp32.
   virtual void pack(const void* weights, void* packed) const = 0;
   virtual void run(const Tile& tile) const = 0;
+
+ protected:
+  const ProductShape shape_;
+  const size_t depth_;  // The weights of one output.
+};
+
+// Filters of one shape share their generated code.
+class ProductCache {
+ public:
+  std::shared_ptr<const Product> get(const ProductShape& shape);
+
+ private:
+  std::mutex mutex_;
+  std::map<ProductShape, std::weak_ptr<const Product>> products_;
 };
 
 // Any shape, on any processor.
@@ -53,7 +73,8 @@ std::unique_ptr<Product> makeDnnlProduct(const ProductShape& shape);
 // Packed weights suit only the version that made them.
 std::string dnnlVersion();
 
-// Int8 on AVX-512 VNNI. Null for a shape or a processor that it does not serve.
+// Our own, for int8. Each is null for a shape or a processor that it does not serve.
 std::unique_ptr<Product> makeVnniProduct(const ProductShape& shape);
+std::unique_ptr<Product> makeAvx2Product(const ProductShape& shape);
 
 }  // namespace syrinx::cpu

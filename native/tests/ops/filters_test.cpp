@@ -79,6 +79,28 @@ TEST_CASE("sums do not saturate when all inputs and weights are at their largest
   });
 }
 
+// Few large weights among small ones, as in trained layers, which a back end may count in finer steps.
+TEST_CASE("int8 sums do not overflow when the largest inputs meet any weights of one sign") {
+  checkAgainstReference(30, toleranceOf(Arithmetic::kInt8), [](Maker& make) {
+    const FilterShape shape{256, 48, make.oneOf({1, 3})};
+    const int depth = shape.inputs * shape.taps, power = make.oneOf({1, 3, 9, 41});
+    FilterWeights weights{make.reals(shape.outputs * depth, -1, 1)};
+    for (float& weight : weights.weights) weight = std::pow(weight, power) / std::sqrt(depth);
+    weights.ranges.assign(shape.inputs, {0, 1, 0.5f});
+    std::vector<Tensor> worst;
+    for (int output = 0; output < shape.outputs; ++output) {
+      std::vector<float> rows;
+      for (int tap = 0; tap < shape.taps; ++tap) {
+        for (int input = 0; input < shape.inputs; ++input)
+          rows.push_back((weights.weights[output * depth + input * shape.taps + tap] > 0) == output % 2);
+      }
+      worst.push_back(make.ops.upload(rows, shape.inputs));
+    }
+    const Filter filter = make.ops.prepare(shape, Arithmetic::kInt8, [&] { return weights; }, {});
+    return make.ops.convolve(make.ops.joinSequences(worst), filter);
+  });
+}
+
 TEST_CASE("an int8 linear layer is as precise on a quiet row as on a loud one, and takes a constant row") {
   checkAgainstReference(5, toleranceOf(Arithmetic::kInt8), [](Maker& make) {
     const FilterWeights weights{make.reals(64 * 64, -0.125f, 0.125f)};
