@@ -100,7 +100,15 @@ export class LiveTranscription<Message> {
   /** Reports what is left, and resolves once the last charge is durable. */
   async finish(): Promise<void> {
     await this.commit();
-    await this.step(() => this.release());
+    await this.hangUp();
+  }
+
+  /** The same, but it only ends speech that has begun: the end of a call is no sign that anything was said. */
+  async hangUp(): Promise<void> {
+    await this.step(async () => {
+      await this.utterances.pause();
+      await this.release();
+    });
     this.stop();
   }
 

@@ -137,7 +137,7 @@ export const turnsSocket = socketRoute(
       return async (frame) => {
         if (typeof frame !== 'string') return live.push(frame);
         if (parseFields(commandSchema, parseFrame(frame)).type !== 'close') return;
-        await live.finish();
+        await live.hangUp();
         connection.close('finished');
       };
     };
