@@ -40,6 +40,12 @@ export function planChunks({
   return chunks;
 }
 
+/** The best pause in the middle third of some audio, as seconds from its start. */
+export function middlePause(framePowers: Float32Array): number {
+  const third = Math.round(framePowers.length / 3);
+  return quietestPlace(runningSums(framePowers), third, 2 * third).frame / FRAMES_PER_SECOND;
+}
+
 function chooseCut(powers: Float32Array): number {
   const sums = runningSums(powers.subarray(0, LONGEST + SHORTEST));
   const usual = quietestPlace(sums, USUAL_SHORTEST, Math.min(LONGEST, powers.length - USUAL_SHORTEST_LAST));

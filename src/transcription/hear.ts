@@ -1,3 +1,5 @@
+import { middlePause } from '../audio/chunks.js';
+import { framePowers } from '../audio/pcm.js';
 import { extentOf, gapsBetween, lengthOf, shifted, type Span, totalLength, within } from '../audio/spans.js';
 import type { JobOptions } from '../engine/types.js';
 import { ServiceError } from '../errors.js';
@@ -11,12 +13,12 @@ import { inOneScript } from './scripts.js';
 import { stitch } from './seams.js';
 import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
-import { confidenceOf, spacedApart, textOf, wordsIn } from './words.js';
+import { confidenceOf, repeatsItself, spacedApart, textOf, wordsIn } from './words.js';
 
-/** This much speech without a word means that the model lost its place. */
-const HOLE_SECONDS = 1.5;
-/** A shorter clip is not heard again in halves. */
-const SHORTEST_HALVED_SECONDS = 4;
+/** `hole` seconds of speech without a word mean that the model lost its place. Less than `halved` is not halved. */
+const USUAL_SECONDS = { hole: 1.5, halved: 4 };
+/** Once Whisper has slipped, what it drops may be one more copy of a short phrase. */
+const WARY_SECONDS = { hole: 0.8, halved: 2.5 };
 /** Enough to single out a phrase. Laughter and crosstalk have no words however often they are halved. */
 const MOST_HALVINGS = 4;
 /** The share of a clip that either half has at least. */
@@ -39,39 +41,40 @@ export async function standIn({ runtime, model, hint, translate }: Omit<Listener
   throw new ServiceError('service_unavailable', `This request needs ${needed}, which is not installed.`);
 }
 
-/** The first stretch of speech for which there are no words. */
-async function findHole(clip: Clip, words: Word[]): Promise<Span | undefined> {
-  const gaps = gapsBetween(words, clip.seconds).filter((gap) => lengthOf(gap) >= HOLE_SECONDS);
+/** The first stretch of this much speech for which there are no words. */
+async function findHole(clip: Clip, words: Word[], seconds: number): Promise<Span | undefined> {
+  const gaps = gapsBetween(words, clip.seconds).filter((gap) => lengthOf(gap) >= seconds);
   if (gaps.length === 0) return undefined;
   const speech = await clip.speech();
   return gaps
     .map((gap) => within(speech, gap))
-    .filter((missed) => totalLength(missed) >= HOLE_SECONDS)
+    .filter((missed) => totalLength(missed) >= seconds)
     .map(extentOf)[0];
 }
 
-/** In a long pause near the middle, or else where the words broke off. */
-async function chooseCut(clip: Clip, words: Word[], hole: Span | undefined): Promise<number> {
+/** In a long pause near the middle, or else where the words broke off, or else in a pause too short for the segmenter. */
+async function chooseCut(clip: Clip, hole: Span | undefined): Promise<number> {
   const speech = await clip.speech();
-  const { start, end } = extentOf(speech);
-  const centrality = (time: number) => Math.min(time - start, end - time) / (end - start);
-  const places = (spans: Span[]) =>
-    gapsBetween(spans, clip.seconds)
-      .map((gap) => ({ time: (gap.start + gap.end) / 2, seconds: lengthOf(gap) }))
-      .filter(({ time }) => centrality(time) >= SHORTEST_HALF)
-      .sort((a, b) => (b.seconds + 0.1) * centrality(b.time) - (a.seconds + 0.1) * centrality(a.time));
-  const edges = hole ? [hole.start, hole.end].filter((time) => centrality(time) >= SHORTEST_HALF) : [];
-  return places(speech)[0]?.time ?? edges[0] ?? places(words)[0]?.time ?? (start + end) / 2;
+  const spoken = extentOf(speech);
+  const centrality = (time: number) => Math.min(time - spoken.start, spoken.end - time) / lengthOf(spoken);
+  const [pause] = gapsBetween(speech, clip.seconds)
+    .map((gap) => ({ time: (gap.start + gap.end) / 2, seconds: lengthOf(gap) }))
+    .filter(({ time }) => centrality(time) >= SHORTEST_HALF)
+    .sort((a, b) => (b.seconds + 0.1) * centrality(b.time) - (a.seconds + 0.1) * centrality(a.time));
+  const edge = hole && [hole.start, hole.end].find((time) => centrality(time) >= SHORTEST_HALF);
+  return pause?.time ?? edge ?? spoken.start + middlePause(framePowers(clip.slice(spoken).samples));
 }
 
-/** Where a model loops, stops early or passes over speech, each half of the clip is heard by itself. */
+/** Where a model loops, loses count, stops early or passes over speech, each half of the clip is heard by itself. */
 async function recover(listener: Listener, clip: Clip, take: Take, halvings: number): Promise<Passage[]> {
-  if (listener.quick === true || halvings === MOST_HALVINGS || clip.seconds < SHORTEST_HALVED_SECONDS) return [take];
+  const mayBeMiscounted = take.losesCount && repeatsItself(take.words);
+  const least = take.losesCount && halvings > 0 ? WARY_SECONDS : USUAL_SECONDS;
+  if (listener.quick === true || halvings === MOST_HALVINGS || clip.seconds < least.halved) return [take];
   // A translation's words do not keep time with the speech.
-  const hole = listener.translate ? undefined : await findHole(clip, take.words);
-  if (take.complete && !hole) return [take];
+  const hole = listener.translate ? undefined : await findHole(clip, take.words, least.hole);
+  if (take.complete && !mayBeMiscounted && !hole) return [take];
 
-  const cut = await chooseCut(clip, take.words, hole);
+  const cut = await chooseCut(clip, hole);
   const halves = [
     { start: 0, end: cut },
     { start: cut, end: clip.seconds },

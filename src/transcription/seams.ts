@@ -1,18 +1,16 @@
-import type { Span } from '../audio/spans.js';
+import { extentOf, lengthOf, type Span } from '../audio/spans.js';
 import type { Passage, Word } from './types.js';
-import { wordsIn } from './words.js';
+import { spellingOf, wordsIn } from './words.js';
 
 type Hear = (span: Span) => Promise<Passage[]>;
 
 const LONGEST_ECHO_WORDS = 5;
 /** Words further apart are not one sound heard twice. */
 const LONGEST_ECHO_PAUSE = 1.5;
+/** So many words, that take this share of the time of their repeat, were spoken: guessed ones get almost none. */
+const SPOKEN_PHRASE = { words: 3, share: 0.6 };
 /** What is heard again, on either side of the cut. */
 const CONTEXT_SECONDS = 4;
-
-/** Without case or punctuation, and with a space on both sides of each word. */
-const spellingOf = (words: Word[]) =>
-  ` ${words.map(({ text }) => `${text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '')} `).join('')}`;
 
 /** The words that both end `tail` and begin `head`. */
 function echoOf(tail: Word[], head: Word[]): Word[] {
@@ -28,6 +26,8 @@ async function withoutEcho(before: Passage[], after: Passage[], seconds: number,
   const [last, first] = [tail.at(-1), head[0]];
   const echo = echoOf(tail, head);
   if (!last || !first || echo.length === 0 || first.start - last.end > LONGEST_ECHO_PAUSE) return before;
+  const share = lengthOf(extentOf(echo)) / lengthOf(extentOf(head.slice(0, echo.length)));
+  if (echo.length >= SPOKEN_PHRASE.words && share >= SPOKEN_PHRASE.share) return before;
 
   const seam = {
     start: Math.max(last.end - CONTEXT_SECONDS, 0),

@@ -11,9 +11,13 @@ import { fitToSpeech, surenessOf, wordsOf } from './words.js';
 export interface Take extends Passage {
   /** False when the model was stopped before the end. */
   complete: boolean;
+  /** Whether the model may write a repeated phrase fewer times than it is said. */
+  losesCount?: boolean;
+  /** The mean probability of its tokens. */
+  sureness: number;
 }
 
-export const NOTHING: Take = { words: [], language: undefined, complete: true };
+export const NOTHING: Take = { words: [], language: undefined, complete: true, sureness: 0 };
 
 /** Kept on either side of the speech, whose soft edges the segmenter may miss. */
 const MARGIN_SECONDS = 0.5;
@@ -64,5 +68,6 @@ export async function hearWithWhisper(listener: Listener, clip: Clip, model: Man
   if (!hearing || surenessOf(hearing.tokens) < LEAST_SURENESS) return NOTHING;
   const { tokens, language, complete, start } = hearing;
   const words = wordsOf(tokens).map((word) => shifted(word, start));
-  return { words: fitToSpeech(words, await clip.speech()), language, complete };
+  const spoken = fitToSpeech(words, await clip.speech());
+  return { words: spoken, language, complete, losesCount: true, sureness: surenessOf(tokens) };
 }

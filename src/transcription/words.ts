@@ -114,3 +114,10 @@ export function withoutGuessedEnd(words: Word[], seconds: number): Word[] {
   );
   return first > 0 ? words.slice(0, first) : words;
 }
+
+/** Without case or punctuation, and with a space on both sides of each word. */
+export const spellingOf = (words: Word[]): string =>
+  ` ${words.map(({ text }) => `${text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '')} `).join('')}`;
+
+/** Whether three words or more come twice in a row. */
+export const repeatsItself = (words: Word[]): boolean => /((?: \S+){3,}?)\1 /.test(spellingOf(words));

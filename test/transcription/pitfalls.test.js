@@ -92,6 +92,16 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
     t.is(duration_s, 300);
   });
 
+  test(`${model}: a faint speaker after a long pause is heard at the right time`, async (t) => {
+    for (const at of [0, 6, 8]) {
+      const file = await wav(padded(sentences[1], 14), amplified(sentences[at], -26));
+      const { text, words } = await hear(file, { word_times: 'true' });
+      t.deepEqual(wordsOf(text), wordsOf(`${SENTENCES[1]} ${SENTENCES[at]}`));
+      const { start } = words[wordsOf(SENTENCES[1]).length];
+      t.true(Math.abs(start - 14) < 0.3, `sentence ${at} starts at ${start}`);
+    }
+  });
+
   test(`${model}: counting without a pause loses and doubles nothing, wherever it is cut`, async (t) => {
     const counting = await countAloud();
     t.true(counting.length > 60 * RATE);
@@ -119,6 +129,10 @@ for (const model of ['parakeet-0.6b-v3', 'whisper-small-v1']) {
   test(`${model}: a sentence that is really said again and again is kept each time`, async (t) => {
     const { text } = await hear(wav(...Array(9).fill(sentences[2])));
     t.deepEqual(wordsOf(text), wordsOf(Array(9).fill(SENTENCES[2]).join(' ')));
+    // Whisper writes this one only once, and sees no loop.
+    const warning = await said('The doors are closing.', 'bf_emma');
+    const warned = await hear(wav(...Array(4).fill(warning)));
+    t.deepEqual(wordsOf(warned.text), wordsOf('The doors are closing. '.repeat(4)));
   });
 
   test(`${model}: a sentence 35 dB quieter than its neighbours is kept`, async (t) => {

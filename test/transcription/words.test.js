@@ -204,6 +204,7 @@ test('words on both sides of a cut are dropped only if a second hearing has them
   t.is(await kept('1 2 5', '5 9', '1 2 55 9'), '1 2 5');
   t.is(await kept('no no no', 'no no', 'no no no no no'), 'no no no');
   t.is(await kept('the river, and then', 'she left'), 'the river, and then');
+  t.is(await kept('mind the gap', 'mind the gap'), 'mind the gap');
 });
 
 test('segments are sentences, or with speakers their turns, named in order of appearance', (t) => {
