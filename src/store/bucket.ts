@@ -1,5 +1,5 @@
 import { subtle } from 'node:crypto';
-import type { Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { AwsV4Signer } from 'aws4fetch';
 import type { Agent } from 'undici';
 import type { Settings } from '../settings/index.js';
@@ -30,8 +30,11 @@ export class Bucket implements Volume {
     await (await this.send('PUT', name, headers, bytes)).dump();
   }
 
-  read(name: string, range?: ByteRange): Promise<Readable> {
-    return this.send('GET', name, range && { range: `bytes=${range.start}-${range.end}` });
+  /** Like a file's stream, and unlike undici's, this one may be dropped unread: only a reader hears of its failure. */
+  async read(name: string, range?: ByteRange): Promise<Readable> {
+    const reply = await this.send('GET', name, range && { range: `bytes=${range.start}-${range.end}` });
+    const bytes = new PassThrough().on('error', () => undefined).on('close', () => reply.destroy());
+    return reply.on('error', (cause) => bytes.destroy(unreachable(cause))).pipe(bytes);
   }
 
   async remove(name: string): Promise<void> {
