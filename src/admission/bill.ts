@@ -1,5 +1,5 @@
 import type { Caller } from '../accounts/caller.js';
-import type { Backlog } from '../billing/backlog.js';
+import type { Backlog, Correction } from '../billing/backlog.js';
 import type { Claim, Ledger } from '../billing/ledger.js';
 import { MICROS_PER_UNIT, secondsToTicks } from '../billing/units.js';
 import { ServiceError } from '../errors.js';
@@ -10,6 +10,8 @@ import type { Pass } from './pass.js';
 
 /** Long enough for PostgreSQL to restart, so that work which is done is not thrown away. */
 const CHARGE_PATIENCE_MS = 10_000;
+/** A stop or a kill may come before that patience ends, so a charge for delivered audio counts as late after this. */
+const LATE_MS = 1000;
 
 /** What one request owes. `open` comes first. */
 export interface Bill {
@@ -93,19 +95,27 @@ export class AccountBill implements Bill {
       await this.pass.addAudio(claim.ticks);
       measurements.emit('charge', claim, seconds);
     };
-    await this.step(async () => {
+    const late: Correction = { kind: 'charge', claim, write: () => settling.catch(charge) };
+    const noteLate = () => {
+      this.backlog.add(late);
+    };
+    const timer = isDelivered ? setTimeout(noteLate, LATE_MS) : undefined;
+    const settling = this.step(async () => {
       try {
         await despiteOutage(charge, CHARGE_PATIENCE_MS);
       } catch (error) {
         if (isDelivered && error instanceof StorageError) {
           this.isOwing = true;
-          this.backlog.add({ kind: 'charge', claim, write: charge });
+          noteLate();
         } else if (!isDelivered && this.isInDoubt) {
           this.backlog.add({ kind: 'refund', claim, write: () => this.ledger.refund(claim) });
         }
         throw error;
+      } finally {
+        clearTimeout(timer);
       }
     });
+    await settling;
   }
 
   async close(): Promise<void> {

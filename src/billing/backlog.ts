@@ -16,7 +16,7 @@ function describe({ kind, claim }: Correction) {
 }
 
 /**
- * What the ledger must still be told, because the database failed when it was due. It lives as long as the process, so
+ * What the ledger must still be told, because the database failed or was slow. It lives as long as the process, so
  * each correction is logged at once: after a kill, the log is all that is left of it.
  */
 export class Backlog {
@@ -24,7 +24,9 @@ export class Backlog {
 
   constructor(private readonly log: Logger) {}
 
+  /** A repeat does nothing. */
   add(correction: Correction): void {
+    if (this.corrections.has(correction)) return;
     this.corrections.add(correction);
     this.log.warn(describe(correction), 'the ledger is to be corrected');
   }

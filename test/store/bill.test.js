@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { sql } from 'kysely';
 import { AccountBill } from '../../dist/admission/bill.js';
@@ -42,6 +43,19 @@ test('when the database cannot be written, audio that was delivered is charged l
   await backlog.close();
   t.deepEqual([await charged(), logged.slice(1)], [['delivered'], ['delivered: the ledger was corrected']]);
   t.like(await getBalance(manager, 'org_owner'), { open_reservations: 0 });
+});
+
+test('a charge for delivered audio is logged while it still waits, and is made once', async (t) => {
+  const manager = await newManager(t);
+  const { open, backlog, charged, logged } = billsOf(manager);
+  const bill = await open('slow');
+  const blocker = await manager.store.startTransaction().execute();
+  const settled = bill.settle(1, { isDelivered: true });
+  await sleep(1100);
+  const early = [...logged];
+  await Promise.all([backlog.workOff(), settled, blocker.rollback().execute()]);
+  t.deepEqual(early, ['slow: the ledger is to be corrected']);
+  t.deepEqual([await charged(), logged.slice(1)], [['slow'], ['slow: the ledger was corrected']]);
 });
 
 postgresTest('a charge waits for PostgreSQL to restart', async (t) => {
