@@ -82,7 +82,7 @@ export class Archive {
     return this.queue;
   }
 
-  /** Like `drain`, but no longer waits for a server that is away. */
+  /** Like `drain`, but no longer waits for a server that is away, and leaves what is past its limits to a later sweep. */
   close(): Promise<void> {
     this.closing.abort();
     return this.queue;
@@ -166,7 +166,7 @@ export class Archive {
 
   private async trim(organisationId: string): Promise<void> {
     const isDue = async () => (await this.due(this.store, organisationId, await this.retention(organisationId))).length;
-    while (await isDue()) {
+    while (!this.closing.signal.aborted && (await isDue())) {
       await this.removeChosen(organisationId, (transaction, retention) =>
         this.due(transaction, organisationId, retention),
       );

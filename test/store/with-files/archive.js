@@ -110,6 +110,20 @@ clusterTest('a wrong secret is named at the start, and costs an enrolment none o
   t.like(await store.selectFrom('voices').selectAll().execute(), [voice]);
 });
 
+test('a stop does not wait for old entries to be removed, and the next start removes them', async (t) => {
+  const manager = await newManager(t, { SYRINX_MIN_FREE_DISK_GB: '0' });
+  const { archive, clock, add } = archiveOf(manager);
+  await add(1, 2);
+  await updateOrganisation(manager, 'org_owner', { history_days: 1 });
+  clock.aheadMs = 2 * DAY_MS;
+  await Promise.all([archive.sweep(), archive.close()]);
+  t.is(await countFiles(manager), 2);
+  const next = archiveOf(manager);
+  next.clock.aheadMs = clock.aheadMs;
+  await next.archive.sweep();
+  t.is(await countFiles(manager), 0);
+});
+
 test('nothing is stored when History is off or the disk is nearly full, and a failure is only logged', async (t) => {
   const setUp = (environment) => newManager(t, { SYRINX_MIN_FREE_DISK_GB: '0', ...environment });
   const managers = [
