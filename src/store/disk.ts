@@ -1,9 +1,19 @@
+import { statSync } from 'node:fs';
 import { mkdir, open, rm, statfs, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { systemCode } from '../errors.js';
+import { systemCode, systemReason } from '../errors.js';
 import { StorageError } from './errors.js';
 import type { ByteRange, Volume } from './volume.js';
+
+/** Data folders and backups are private, and `existsSync` would take another user's for empty. */
+export function isPresent(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (cause) {
+    throw new Error(`Could not read ${path}: ${systemReason(cause)}.`, { cause });
+  }
+}
 
 export class Disk implements Volume {
   constructor(private readonly directory: string) {}

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
 import type { Settings } from '../settings/index.js';
+import { isPresent } from './disk.js';
 import { reasonOf } from './errors.js';
 import { type Format, formatOf, migrate } from './migrate.js';
 import type { Schema } from './schema.js';
@@ -87,7 +87,7 @@ export async function holdsInstallation(store: Store): Promise<boolean> {
  * a migration. Gives nothing, and makes nothing, if there is none.
  */
 export async function withInstallation<T>(location: Location, work: (store: Store) => Promise<T>) {
-  if (!location.cluster && !existsSync(databaseFile(location.dataDirectory))) return undefined;
+  if (!location.cluster && !isPresent(databaseFile(location.dataDirectory))) return undefined;
   const store = await open(location, formatOf);
   try {
     return (await holdsInstallation(store)) ? await work(store) : undefined;

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, open, readdir, rename } from 'node:fs/promises';
+import { mkdir, open, readdir, realpath, rename } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Disk } from '../disk.js';
@@ -68,7 +68,8 @@ async function flushFolders(...paths: string[]): Promise<void> {
 
 /** Copies a running installation, in the format that it has, into a new data folder. That gets its name once it is whole. */
 export async function backUp(location: Location, target: string): Promise<Summary> {
-  const folder = resolve(target);
+  // A folder cannot be renamed over a link.
+  const folder = existsSync(target) ? await realpath(target) : resolve(target);
   if (existsSync(folder) && (await readdir(folder)).length > 0) throw new Error(`${folder} is not empty.`);
   const summary = await withInstallation(location, async (live) => {
     await mkdir(dirname(folder), { recursive: true });

@@ -1,8 +1,9 @@
 // A backup lists its files as `sha256sum` does, so that it can be checked without Syrinx too.
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { open, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { systemReason } from '../../errors.js';
+import { isPresent } from '../disk.js';
 import { databaseFile } from '../store.js';
 import { sha256Of } from './audio.js';
 
@@ -15,7 +16,7 @@ export function writeChecksums(folder: string, sums: Map<string, string>): Promi
 
 /** The database is listed last, which shows that the list is whole. */
 export async function verifyChecksums(folder: string): Promise<void> {
-  if (!existsSync(join(folder, LIST))) throw new Error(`There is no whole backup in ${folder}: it has no ${LIST}.`);
+  if (!isPresent(join(folder, LIST))) throw new Error(`There is no whole backup in ${folder}: it has no ${LIST}.`);
   let last = '';
   for await (const line of (await open(join(folder, LIST))).readLines()) {
     const [expected, name = ''] = line.split('  ');

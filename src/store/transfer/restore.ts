@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { systemCode } from '../../errors.js';
-import { Disk } from '../disk.js';
+import { Disk, isPresent } from '../disk.js';
 import { checkBucket, volumeOf } from '../files.js';
 import {
   databaseFile,
@@ -59,7 +58,7 @@ function installFrom(original: Sqlite.Database, folder: string, location: Locati
 }
 
 function openOriginal(folder: string, options: Sqlite.Options): Sqlite.Database {
-  if (!existsSync(databaseFile(folder))) throw new Error(`There is no database in ${folder}.`);
+  if (!isPresent(databaseFile(folder))) throw new Error(`There is no database in ${folder}.`);
   return new Sqlite(databaseFile(folder), options);
 }
 

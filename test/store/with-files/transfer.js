@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { Ledger } from '../../../dist/billing/ledger.js';
@@ -93,6 +93,22 @@ test.serial('the commands refuse nothing to back up, a folder in use, and a dama
   rmSync(join(folder, 'SHA256SUMS'));
   await t.throwsAsync(restore(folder, { dataDirectory: target }), { message: /no whole backup/ });
   t.false(existsSync(target));
+});
+
+test.serial('a folder that cannot be looked into is not said to be empty', async (t) => {
+  // Unlike a folder's mode, a loop stops root too.
+  const closed = newPath();
+  symlinkSync(closed, closed);
+  const unreadable = { message: /^Could not read .*: too many symbolic links/ };
+  await t.throwsAsync(restore(closed, { dataDirectory: newPath() }), unreadable);
+  await t.throwsAsync(backUp({ dataDirectory: closed }, newPath()), unreadable);
+});
+
+test.serial('a backup follows a link to an empty folder', async (t) => {
+  const [live, folder, link] = [await newManager(t), temporaryFolder(), newPath()];
+  symlinkSync(folder, link);
+  await backUp(live.settings, link);
+  t.true(existsSync(join(folder, 'SHA256SUMS')));
 });
 
 clusterTest('one command moves a stopped installation to a cluster, and leaves the original as it was', async (t) => {
