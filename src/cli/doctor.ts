@@ -3,6 +3,7 @@ import type { ModelLibrary } from '../models/library.js';
 import type { Installable } from '../models/manifest.js';
 import { GIGABYTE } from '../numbers.js';
 import { Runtime } from '../runtime/runtime.js';
+import { createTlsServer } from '../server/listener.js';
 import { readSettings, type Settings } from '../settings/index.js';
 import { Disk } from '../store/disk.js';
 import { checkBucket } from '../store/files.js';
@@ -10,11 +11,13 @@ import { describeLocation, withStore } from '../store/store.js';
 import { examineDevices, type Finding } from './findings.js';
 import { printTable } from './table.js';
 
-const examine = (subject: string, check: () => Promise<string>): Promise<Finding> =>
-  check().then(
-    (detail) => ['ok', subject, detail],
-    (error: unknown) => ['FAILED', subject, (error as Error).message],
-  );
+const examine = (subject: string, check: () => Promise<string> | string): Promise<Finding> =>
+  Promise.resolve()
+    .then(check)
+    .then(
+      (detail) => ['ok', subject, detail],
+      (error: unknown) => ['FAILED', subject, (error as Error).message],
+    );
 
 async function examineModel(library: ModelLibrary, model: Installable): Promise<Finding> {
   if (await library.isInstalled(model)) return ['ok', model.id, library.directoryOf(model)];
@@ -38,6 +41,11 @@ async function describeStorage(settings: Settings): Promise<string> {
   return description;
 }
 
+function describeTls(tls: NonNullable<Settings['tls']>): string {
+  createTlsServer(tls);
+  return tls.certificateFile;
+}
+
 async function examineRuntime(settings: Settings): Promise<Finding[]> {
   const runtime = new Runtime(settings);
   try {
@@ -57,10 +65,12 @@ async function examineRuntime(settings: Settings): Promise<Finding[]> {
 /** Checks what the service needs, without loading a model. */
 export async function doctor(): Promise<void> {
   const settings = readSettings();
+  const { tls } = settings;
   const findings = [
     ...(await examineRuntime(settings).catch((error: unknown): Finding[] => [
       ['FAILED', 'start', (error as Error).message],
     ])),
+    ...(tls ? [await examine('TLS', () => describeTls(tls))] : []),
     await examine(settings.cluster ? 'cluster' : 'data folder', () => describeStorage(settings)),
   ];
   printTable(findings);

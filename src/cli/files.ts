@@ -1,7 +1,7 @@
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { systemReason } from '../errors.js';
+import { systemCode, systemReason } from '../errors.js';
 
 /** The path that stands for stdin or stdout. */
 export const STANDARD_STREAM = '-';
@@ -30,6 +30,19 @@ const print = (content: Buffer | string) =>
 export function writeOutput(path: string, content: Buffer | string): Promise<void> {
   if (path === STANDARD_STREAM) return print(content).catch(failure('write to stdout'));
   return writeFile(path, content).catch(failure(`write ${path}`));
+}
+
+/** `console.log` tells its caller of no failure. A reader that has had enough, such as `head`, is none. */
+export function failOnLostOutput(): void {
+  let loss: unknown;
+  process.stdout.on('error', (error) => {
+    if (systemCode(error) !== 'EPIPE') loss = error;
+  });
+  process.on('exit', (status) => {
+    if (!loss || status !== 0) return;
+    console.error(`syrinx: Could not write to stdout: ${systemReason(loss)}.`);
+    process.exitCode = 1;
+  });
 }
 
 /** Fails before the work is done, if its result would have nowhere to go. */

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { PACKAGE } from '../package.js';
+import { failOnLostOutput } from './files.js';
 import { addManagementCommands } from './management-commands.js';
 import { listModels, pullModels, verifyModels } from './models.js';
 import type { SayOptions } from './say.js';
@@ -81,6 +82,7 @@ program
   .description('check the settings, device, models, scanners and data folder')
   .action(async () => (await import('./doctor.js')).doctor());
 
+failOnLostOutput();
 try {
   await program.parseAsync();
 } catch (error) {

@@ -83,7 +83,7 @@ function optionsOf(stallSeconds: number) {
   };
 }
 
-function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls']>, options: ServerOptions) {
+export function createTlsServer({ certificateFile, keyFile }: NonNullable<Settings['tls']>, options?: ServerOptions) {
   try {
     return createSecureServer({ ...options, cert: readFileSync(certificateFile), key: readFileSync(keyFile) });
   } catch (cause) {

@@ -77,6 +77,26 @@ test.serial('keys create prints the key alone, also when several race to make th
   t.is(new Set(runs.map(({ stdout }) => stdout)).size, 4);
 });
 
+test.serial('a command whose output is lost fails, and says so once', async (t) => {
+  const wrapper = ['sh', '-c', 'exec "$@" >/dev/full', 'sh'];
+  for (const args of [
+    ['keys', 'create', '--name', 'a'],
+    ['usage', '--json'],
+    ['usage', '--csv'],
+  ]) {
+    t.like(await syrinx(args, { wrapper }), {
+      status: 1,
+      stderr: 'syrinx: Could not write to stdout: no space left on device.\n',
+    });
+  }
+});
+
+test.serial('doctor fails for a certificate that the service could not start with', async (t) => {
+  const absent = join(temporaryFolder(), 'absent.pem');
+  const settings = { SYRINX_TLS_CERT_FILE: absent, SYRINX_TLS_KEY_FILE: absent };
+  t.regex((await syrinx(['doctor'], { settings })).stdout, /^FAILED +TLS .*SYRINX_TLS_CERT_FILE.*no such file/m);
+});
+
 test.serial('models verify passes the installed files, and names missing ones', async (t) => {
   const settings = onlyModel('kokoro-82m-v1');
   const { status, stdout, stderr } = await syrinx(['models', 'verify'], { settings });
