@@ -3,6 +3,8 @@ import { createClone, deleteClone, getClone, listClones, type NewClone } from '.
 import { Enroller } from '../cloning/enroller.js';
 import { findOrganisation, type Manager } from '../management/manager.js';
 import { OWNER_ORGANISATION } from '../management/owner.js';
+import { readSettings } from '../settings/index.js';
+import { withInstallation } from '../store/store.js';
 import { readInput } from './files.js';
 import { runLocally } from './local.js';
 import { manage } from './manage.js';
@@ -50,9 +52,12 @@ export async function create(path: string, options: CloneOptions): Promise<void>
   );
 }
 
+/** The owner's are only read: to make an installation for them would bar a restore or a move. */
 export async function list(options: Within): Promise<void> {
-  const clones = await within(options, ({ store, actor }) => listClones(store, actor.organisationId));
-  if (clones.length === 0) return;
+  const clones = await (options.org === undefined
+    ? withInstallation(readSettings(), (store) => listClones(store, OWNER_ORGANISATION))
+    : within(options, ({ store, actor }) => listClones(store, actor.organisationId)));
+  if (!clones?.length) return;
   console.log('\nCloned voices:');
   printRecords(clones, ['id', 'name', 'language', 'state']);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { readSettings } from '../../dist/settings/index.js';
@@ -107,4 +107,10 @@ test.serial('models verify passes the installed files, and names missing ones', 
 
 test.serial('voices lists every voice', async (t) => {
   t.is((await syrinx(['voices'])).stdout.match(/^[ab][fm]_\w+ +en-(US|GB)/gm).length, 28);
+});
+
+test.serial('voices makes no installation, which would bar a restore', async (t) => {
+  const folder = temporaryFolder();
+  t.like(await syrinx(['voices'], { settings: { SYRINX_DATA_DIR: folder } }), { status: 0 });
+  t.deepEqual(readdirSync(folder), []);
 });
