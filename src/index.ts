@@ -19,7 +19,7 @@ export function openSyrinx(options: OpenOptions = {}): Syrinx {
   const given = Object.entries({ SYRINX_MODELS_DIR: modelsDirectory, SYRINX_THREADS: threads, ...settings });
   const environment = { ...process.env };
   for (const [name, value] of given) {
-    if (!isSetting(name)) throw new Error(`There is no setting ${name}.`);
+    if (!isSetting(name) && name !== 'SYRINX_SETTINGS_FILE') throw new Error(`There is no setting ${name}.`);
     if (value !== undefined) environment[name] = String(value);
   }
   const onFault = (fault: unknown) => onWarning?.(fault as Error);

@@ -35,6 +35,10 @@ function check(schema: z.ZodType, given: object): void {
   if (issue) throw new ServiceError('validation_error', `${issue.path.join('.')}: ${issue.message}.`);
 }
 
+export function checkModel(model: unknown): void {
+  check(z.object({ model: z.string() }), { model });
+}
+
 export function checkSpeech(text: unknown, options: unknown): void {
   check(speech, { text, options });
 }

@@ -7,7 +7,7 @@ import { outputFormat } from '../speech/output-format.js';
 import { speak } from '../speech/speak.js';
 import { loadDetectorOf, transcribe } from '../transcription/transcribe.js';
 import { FEATURES } from '../transcription/types.js';
-import { checkSpeech, checkTranscription } from './arguments.js';
+import { checkModel, checkSpeech, checkTranscription } from './arguments.js';
 import { Calls } from './calls.js';
 import { LOCAL_CALLER } from './local.js';
 import type { SpeakOptions, Syrinx } from './types.js';
@@ -70,6 +70,7 @@ export function syrinxOn(runtime: Runtime): Syrinx {
 
     load: (id) =>
       calls.run(undefined, async () => {
+        checkModel(id);
         const model = id === 'tts' || id === 'stt' ? catalogue.choose(id) : catalogue.find(id);
         await Promise.all([runtime.load(model, runtime.options), loadDetectorOf(model)]);
       }),

@@ -48,11 +48,13 @@ test.serial('a mistake rejects with a code and a message that names it', async (
     [() => syrinx.speakStream('Hi', 'bf_emma'), /^options: .*object/],
     [() => syrinx.transcribe(Buffer.alloc(1), { vocabulary: 'Syrinx' }), /^options\.vocabulary: .*array/],
     [() => syrinx.load('other'), /"other"/],
+    [() => syrinx.load(), /^model: .*string/],
   ]) {
     await t.throwsAsync(call, { instanceOf: ServiceError, code, message });
   }
   t.throws(() => openSyrinx({ threads: 0 }), { message: /SYRINX_THREADS/ });
   t.throws(() => openSyrinx({ settings: { SYRINX_THREAD: 1 } }), { message: /no setting SYRINX_THREAD\b/ });
+  t.throws(() => openSyrinx({ settings: { SYRINX_SETTINGS_FILE: 'absent.env' } }), { message: /use .*absent\.env/ });
 });
 
 test.serial('a signal stops a call or a stream with its reason', async (t) => {
