@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
 import { NO_BILL } from '../../dist/admission/bill.js';
@@ -115,4 +116,19 @@ test('a burst is taken whole, but a flood gets a short queue, which binds no oth
   const call = ticketFor(capacity);
   call.holdLoad('speaking', 0.1, true);
   t.notThrows(hold('live', 10, call));
+});
+
+test("a flood's short queue is still long enough for the Helm chart to add replicas", (t) => {
+  const values = readFileSync(new URL('../../deploy/helm/syrinx/values.yaml', import.meta.url), 'utf8');
+  const target = Number(/queueSeconds: (.+)/.exec(values)[1]);
+  const capacity = createCapacity(readSettings({}));
+  for (const secondsAgo of [6, 3, 0]) capacity.short.floods.noteRefusal('a', performance.now() - secondsAgo * 1000);
+  t.throws(
+    () => {
+      for (;;) ticketFor(capacity).holdWork('short', 0.5);
+    },
+    { code: 'service_unavailable' },
+  );
+  // The autoscaler ignores a tenth either way.
+  t.true(capacity.short.usage.held > 1.1 * target);
 });

@@ -42,8 +42,8 @@ shutdown:
 autoscaling:
   enabled: false
   maxReplicas: 8
-  # The seconds of work that an average replica should have queued.
-  queueSeconds: 10
+  # The seconds of work that an average replica should have queued. Keep it well under 5, the most that a flood may queue.
+  queueSeconds: 3
   # The share of an average replica's engine that calls on sockets should take.
   callLoad: 600m
 
