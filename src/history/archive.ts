@@ -142,7 +142,9 @@ export class Archive {
       await this.files.abandon(id);
       throw error;
     });
-    if (after && after.used_bytes > max_bytes) await this.trim(organisationId);
+    // The whole queue waits for this, so an entry makes room only for itself. A larger excess is left to the sweep.
+    const excess = (after?.used_bytes ?? 0) - max_bytes;
+    if (excess > 0 && excess <= bytes) await this.removeDue(organisationId);
   }
 
   /** Once the service is stopping, the first outage ends the queue, or each generation would wait for its own. */
@@ -166,11 +168,14 @@ export class Archive {
 
   private async trim(organisationId: string): Promise<void> {
     const isDue = async () => (await this.due(this.store, organisationId, await this.retention(organisationId))).length;
-    while (!this.closing.signal.aborted && (await isDue())) {
-      await this.removeChosen(organisationId, (transaction, retention) =>
-        this.due(transaction, organisationId, retention),
-      );
-    }
+    while (!this.closing.signal.aborted && (await isDue())) await this.removeDue(organisationId);
+  }
+
+  /** Removes one batch. */
+  private removeDue(organisationId: string): Promise<void> {
+    return this.removeChosen(organisationId, (transaction, retention) =>
+      this.due(transaction, organisationId, retention),
+    );
   }
 
   /** The oldest of the entries that are past the age or size limit. */

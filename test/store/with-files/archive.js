@@ -124,6 +124,17 @@ test('a stop does not wait for old entries to be removed, and the next start rem
   t.is(await countFiles(manager), 0);
 });
 
+test('a new entry leaves a lowered limit to the sweep, so that the entries behind it do not wait', async (t) => {
+  const manager = await newManager(t, { SYRINX_MIN_FREE_DISK_GB: '0' });
+  const { archive, add } = archiveOf(manager);
+  await add(10, 11, 12);
+  await updateOrganisation(manager, 'org_owner', { history_max_bytes: 20 });
+  await add(13);
+  t.is(await countFiles(manager), 4);
+  await archive.sweep();
+  t.deepEqual(await sizesIn(archive), [13]);
+});
+
 test('nothing is stored when History is off or the disk is nearly full, and a failure is only logged', async (t) => {
   const setUp = (environment) => newManager(t, { SYRINX_MIN_FREE_DISK_GB: '0', ...environment });
   const managers = [
