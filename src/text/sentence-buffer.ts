@@ -54,7 +54,8 @@ export class SentenceBuffer {
       const before = text.slice(Math.max(0, match.index - CONTEXT), match.index);
       const verdict = endsSentence(before, match[0], text.slice(end, end + CONTEXT));
       if (verdict === undefined) return undefined;
-      if (verdict) return end;
+      // A blank line that has come already stays with its sentence, whose pause it lengthens.
+      if (verdict) return end + (/^\s*\n/.exec(text.slice(end, end + CONTEXT))?.[0].length ?? 0);
       this.#settled = end;
     }
     this.#settled = Math.max(this.#settled, text.length - CONTEXT);

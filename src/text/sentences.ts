@@ -3,6 +3,7 @@ import { Traced } from './traced.js';
 
 export interface Sentence {
   text: Traced;
+  /** Whether a blank line follows it. The end of the text is not one, since a turn may go on. */
   endsParagraph: boolean;
 }
 
@@ -19,7 +20,8 @@ const CONTEXT = 40;
 
 /** Cuts clean text at sentence ends, blank lines and the line ends of lists. */
 export function* sentencesOf(text: Traced, language: string): Generator<Sentence> {
-  for (const paragraph of text.split(/\n ?\n/g)) {
+  const paragraphs = [...text.split(/\n ?\n/g)];
+  for (const [index, paragraph] of paragraphs.entries()) {
     let held: Traced | undefined;
     for (const line of unwrap(paragraph)) {
       for (const sentence of cutAtEnds(line, language)) {
@@ -27,7 +29,7 @@ export function* sentencesOf(text: Traced, language: string): Generator<Sentence
         held = sentence;
       }
     }
-    if (held) yield { text: held, endsParagraph: true };
+    if (held) yield { text: held, endsParagraph: index < paragraphs.length - 1 };
   }
 }
 

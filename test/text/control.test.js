@@ -117,6 +117,11 @@ function buffered(fragments) {
   return [...fragments.flatMap((fragment) => buffer.push(fragment)), buffer.flush()];
 }
 
+async function assertReadsAsWhole(t, fragments) {
+  const heard = async (text) => (await linesOf(text)).map(({ phonemes, pauseSeconds }) => [phonemes, pauseSeconds]);
+  t.deepEqual((await Promise.all(buffered(fragments).map(heard))).flat(), await heard(fragments.join('')));
+}
+
 for (const marked of [
   'Red. |Green! |Blue? |Done',
   'Dr. Patel paid $3.50 at 9 a.m. on Monday. |It was 20. |Fine by me',
@@ -129,6 +134,10 @@ for (const marked of [
     t.deepEqual(buffered([...marked.replaceAll('|', '')]), marked.split('|'));
   });
 }
+
+test('text that is read as its sentences arrive has the pauses of the whole', async (t) => {
+  await assertReadsAsWhole(t, ['One.', ' Two', '.\r\n\r\n', 'Three', '! ', 'Four', '\n\n', 'Five.']);
+});
 
 test('a buffer loses nothing and gives no blank sentence, however the text is cut', (t) => {
   const fragment = fc.string({

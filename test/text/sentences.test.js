@@ -73,11 +73,9 @@ test('a hyphen at the end of a line ends no sentence', (t) => {
 });
 
 test('a blank line ends a paragraph', (t) => {
-  const sentences = sentencesIn('One. Two\r\n \t\r\n\r\nthree');
-  t.deepEqual(
-    sentences.map(({ endsParagraph }) => endsParagraph),
-    [false, true, true],
-  );
+  const ends = (text) => sentencesIn(text).map(({ endsParagraph }) => endsParagraph);
+  t.deepEqual(ends('One. Two\r\n \t\r\n\r\nthree'), [false, true, false]);
+  t.deepEqual(ends('One. Two.\n\n'), [false, true]);
 });
 
 test('cutting keeps every letter and digit, in order', (t) => {
