@@ -32,6 +32,8 @@ const SPELLING: Rule = [
 
 const HTML: Rule[] = [
   [/<br ?\/?>/gi, '\n'],
+  // Tags that open a sentence. In a spoken turn, what closes them may be yet to come.
+  [/(?=<)(?<=^\s{0,8}|[.!?]\s{1,8})(?:<[a-z][\w:-]{0,40}>){1,8}(?=[\p{Lu}\p{Lo}\d\r\n])/gu, ''],
   [/&#?\w{1,31};/g, ({ text }) => decodeHTMLStrict(text).replace(PRIVATE_USE, ' ')],
 ];
 
@@ -77,7 +79,7 @@ const MARKDOWN: Rule[] = [
   [/\*+|(?<![A-Za-z\d_])_+|(?<!_)_+(?![A-Za-z\d_])/g, ''],
 ];
 
-/** Leaves the words of HTML and SSML. In a text that closes no tag, a tag is being talked about, and is read. */
+/** Leaves the words of HTML and SSML. In a text that closes no tag, one within a sentence is being talked about. */
 export function withoutHtml(text: Traced): Traced {
   if (/<\/(?:spell|say-as)>/i.test(text.text)) text = applyRules(text, [SPELLING]);
   if (!/<\/[a-z]|\/>|<[a-z]+ [a-z-]+=|<!/i.test(text.text)) return applyRules(text, HTML);

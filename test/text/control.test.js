@@ -139,6 +139,18 @@ test('text that is read as its sentences arrive has the pauses of the whole', as
   await assertReadsAsWhole(t, ['One.', ' Two', '.\r\n\r\n', 'Three', '! ', 'Four', '\n\n', 'Five.']);
 });
 
+test('a tag that opens a sentence is not read, though it closes in a later one', async (t) => {
+  for (const text of [
+    '<speak>One. Two.</speak>',
+    'One. <answer><b>Two. Three.</b></answer>',
+    '<answer>\n- One\n</answer>',
+  ]) {
+    const parts = await Promise.all(buffered([...text]).map((part) => phonemesOf(part)));
+    t.deepEqual(parts.flat(), await phonemesOf(text));
+  }
+  t.is(await said('<div> is a tag'), await said('div is a tag'));
+});
+
 test('a buffer loses nothing and gives no blank sentence, however the text is cut', (t) => {
   const fragment = fc.string({
     unit: fc.constantFrom('Dr', 'The', 'cat', '3', '.', '. ', '?', '"', ' ', '\n', '- ', '。'),
