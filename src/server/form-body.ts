@@ -35,8 +35,9 @@ function createParser(ctx: Context): busboy.Busboy {
 }
 
 /**
- * Reads a multipart form into its text fields and, under `file`, one Upload. A name that ends in `[]` gives a list.
- * The upload stays in memory, which the ticket holds. Any other kind of body gives no fields.
+ * Reads a multipart form into its text fields and, under `file`, one Upload. `name` gives a field's last value,
+ * and `name[]` all of them, whether they were sent as `name`, `name[]` or `name[0]`. The upload stays in memory, which
+ * the ticket holds. Any other kind of body gives no fields.
  */
 export async function readForm(
   ctx: Context,
@@ -60,8 +61,9 @@ export async function readForm(
   parser.on('field', (name: string | undefined, value, { valueTruncated }) => {
     if (name === undefined) return;
     if (valueTruncated) refusal ??= malformed(`the field ${quote(name)} is longer than ${MAX_FIELD_BYTES} bytes`);
-    const earlier = fields.get(name);
-    fields.set(name, name.endsWith('[]') ? [...(Array.isArray(earlier) ? earlier : []), value] : value);
+    const listName = `${name.replace(/\[\d*\]$/, '')}[]`;
+    const earlier = fields.get(listName);
+    fields.set(name, value).set(listName, [...(Array.isArray(earlier) ? earlier : []), value]);
   });
   parser.on('file', (name, stream, { filename = '' }: { filename?: string }) => {
     // The parser reports the same error itself.

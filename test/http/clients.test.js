@@ -126,6 +126,31 @@ test.serial('4.6, 6: openai transcribes into every format, whatever the file is 
   ]);
 });
 
+test.serial("a form's list keeps every item, however its name is repeated", async (t) => {
+  const post = (path, entries) => {
+    const body = new FormData();
+    body.set('file', new Blob([wav]), 'question.wav');
+    for (const entry of entries) body.append(...entry);
+    return service.fetch(path, { method: 'POST', body });
+  };
+  for (const [first, second] of [
+    ['', ''],
+    ['[0]', '[1]'],
+  ]) {
+    const timed = await post('/v1/audio/transcriptions', [
+      ['response_format', 'verbose_json'],
+      [`timestamp_granularities${first}`, 'word'],
+      [`timestamp_granularities${second}`, 'segment'],
+    ]);
+    t.like(await timed.json(), { words: [{ word: 'What' }], segments: [{ text: QUESTION }] });
+  }
+  const terms = await post('/v1/stt', [
+    ['vocabulary', 'x'.repeat(101)],
+    ['vocabulary', 'Syrinx'],
+  ]);
+  t.is(terms.status, 400);
+});
+
 test.serial('openai translates through Whisper', async (t) => {
   const file = await toFile(
     await audioFile(await speech('Buenos días, mi casa es muy grande.', { voice: 'es' }), 'wav'),

@@ -4,7 +4,7 @@ import { elapsedMs } from '../../server/context.js';
 import { TEXT_FORMATS } from '../../transcription/text-formats.js';
 import { transcribe } from '../../transcription/transcribe.js';
 import { FEATURES } from '../../transcription/types.js';
-import { flag, optional, upload } from '../fields.js';
+import { flag, list, optional, upload } from '../fields.js';
 import { speechRoute } from '../route.js';
 import { describeTranscript, splitTerms, TRANSCRIPT_FORMATS, transcriptSchema } from './transcript.js';
 
@@ -18,6 +18,7 @@ const requestSchema = z.object({
   word_times: optional(flag),
   transcript_format: optional(z.string()).describe(TRANSCRIPT_FORMATS.join(', ')),
   vocabulary: optional(z.string()).describe('Names and terms to favour, with commas between them'),
+  'vocabulary[]': list(z.string()).describe('The same, as a field that is repeated'),
   prompt: optional(z.string()).describe('For Whisper: text that came before the recording'),
 });
 
@@ -52,7 +53,7 @@ export const speechToText = speechRoute(
       model,
       language,
       prompt,
-      vocabulary: splitTerms(form.vocabulary),
+      vocabulary: form['vocabulary[]'].flatMap((terms) => splitTerms(terms)),
       features: FEATURES.filter((feature) => form[feature]),
     });
 

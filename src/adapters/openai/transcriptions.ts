@@ -10,7 +10,6 @@ import { OPENAI } from './dialect.js';
 import { diarizedTranscript, plainTranscript, transcriptEvents, verboseTranscript } from './transcripts.js';
 
 const FORMATS = ['json', 'text', 'verbose_json', 'srt', 'vtt'] as const;
-const granularities = list(oneOf(['word', 'segment']));
 
 const translationSchema = z.object({
   file: upload,
@@ -24,8 +23,7 @@ const transcriptionSchema = translationSchema.extend({
   language: optional(z.string()),
   'languages[]': list(z.string()).describe('One is taken as `language`. With more, the language is detected.'),
   'keywords[]': list(z.string()),
-  'timestamp_granularities[]': granularities,
-  timestamp_granularities: granularities.describe('The same, for clients that add no brackets'),
+  'timestamp_granularities[]': list(oneOf(['word', 'segment'])),
   stream: optional(flag),
 });
 
@@ -71,10 +69,7 @@ export const createTranscription = speechRoute(
       ctx.body = transcriptEvents(transcript, isDiarized).map(serverEvent).join('');
       return;
     }
-    reply(ctx, transcript, format, 'transcribe', [
-      ...form['timestamp_granularities[]'],
-      ...form.timestamp_granularities,
-    ]);
+    reply(ctx, transcript, format, 'transcribe', form['timestamp_granularities[]']);
   },
 );
 
