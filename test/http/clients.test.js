@@ -185,6 +185,8 @@ test.serial("models are listed for openai, and with no key for Open WebUI's sett
     await openai.models.retrieve('tts-1'),
     data.find(({ id }) => id === TTS),
   );
+  const optional = 'whisper-turbo-v3';
+  t.is((await service.fetch(`/v1/models/${optional}`)).status, data.some(({ id }) => id === optional) ? 200 : 404);
   const open = async (path) => (await fetch(`${service.url}/v1/audio/${path}`)).json();
   const { voices } = await open('voices');
   t.deepEqual(

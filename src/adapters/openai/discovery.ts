@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { ServiceError } from '../../errors.js';
+import { quote, ServiceError } from '../../errors.js';
 import type { Runtime } from '../../runtime/runtime.js';
 import { enter } from '../../server/admit.js';
 import { describeModel, modelSchema } from '../native/discovery.js';
@@ -29,11 +29,11 @@ export const openAiDiscoveryRoutes: Route[] = [
     reply: modelSchema,
     async serve(ctx, services) {
       await enter(ctx, services, 'discovery');
-      try {
-        ctx.body = describeModel(services.runtime.catalogue.find(ctx.params.id ?? ''));
-      } catch (error) {
-        throw new ServiceError('not_found', (error as Error).message);
-      }
+      const { id = '' } = ctx.params;
+      const meant = services.runtime.settings.modelAliases.get(id) ?? id;
+      const model = (await services.runtime.offered()).find((offered) => offered.id === meant);
+      if (!model) throw new ServiceError('not_found', `There is no model ${quote(id)}. GET /v1/models lists them.`);
+      ctx.body = describeModel(model);
     },
   },
   {
