@@ -15,7 +15,7 @@ export const addressOf = (ctx: Context, { trustedProxies }: Settings) =>
 
 /** A key or, where none is shown, a session. */
 function credentialOf(ctx: Context, settings: Settings): Arrival['key'] {
-  const key = ctx.state.dialect?.findKey?.(ctx) ?? /^Bearer +(\S+)$/i.exec(ctx.get('Authorization'))?.[1];
+  const key = ctx.state.dialect?.findKey?.(ctx) ?? /^Bearer +(\S.*)$/i.exec(ctx.get('Authorization'))?.[1];
   if (key !== undefined) return key;
   const token = readToken(ctx, settings, 'session');
   if (token === undefined) {

@@ -63,6 +63,7 @@ test.serial('5: every other route refuses a missing, malformed or unknown key', 
     await assertError(t, fetch(service.url + path, { method }), 401, 'unauthorized');
     await assertError(t, send(service.key), 401, 'unauthorized', /Bearer/);
     await assertError(t, send('Bearer sk-123'), 401, 'unauthorized', /start with syx_live_/);
+    await assertError(t, send(`Bearer Bearer ${service.key}`), 401, 'unauthorized', /start with syx_live_/);
     await assertError(t, send(`Bearer ${service.key}0`), 401, 'unauthorized');
   }
 });
