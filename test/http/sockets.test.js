@@ -344,6 +344,21 @@ test.serial('Realtime takes telephone audio, and words each utterance as an item
   await peer.close();
 });
 
+test.serial('a Realtime update keeps the hints that it leaves out, and clears those that it empties', async (t) => {
+  const peer = await open(REALTIME);
+  const updated = async (transcription) => {
+    update(peer, { transcription });
+    return (await peer.next('session.updated')).session.audio.input.transcription;
+  };
+  await updated({ language: 'de', prompt: 'One' });
+  t.like(await updated({ prompt: 'Two' }), { language: 'de', prompt: 'Two' });
+  t.like(await updated({ languages: ['fr'] }), { language: 'fr', prompt: 'Two' });
+  t.like(await updated({ languages: ['fr', 'de'], prompt: '' }), { language: undefined, prompt: undefined });
+  await updated({ language: 'de' });
+  t.like(await updated({ language: null }), { language: undefined });
+  await peer.close();
+});
+
 test.serial('without turn detection, an item is all that came before a commit', async (t) => {
   const peer = await open(REALTIME);
   const commit = async () => {

@@ -8,6 +8,9 @@ import { list, oneOf, optional } from '../fields.js';
 /** It is sent back with each update, to a client that may not be reading. */
 const MAX_PROMPT_CHARACTERS = 10_000;
 
+/** Unlike an empty list, one that is left out changes nothing. */
+const terms = z.union([z.undefined(), list(z.string())], 'Expected a list of strings.').optional();
+
 const inputSchema = z
   .object({
     format: z.object({ type: oneOf(['audio/pcm', 'audio/pcmu', 'audio/pcma']), rate: optional(z.number()) }),
@@ -15,9 +18,9 @@ const inputSchema = z
       z.object({
         model: optional(z.string()),
         language: optional(z.string()),
-        languages: list(z.string()),
+        languages: terms,
         prompt: optional(z.string().max(MAX_PROMPT_CHARACTERS)),
-        keywords: list(z.string()),
+        keywords: terms,
       }),
     ),
     turn_detection: z
@@ -58,8 +61,12 @@ export function updateSession(session: ListeningRequest, update: z.infer<typeof 
   if (format) updated.format = formatOf(format.type, format.rate);
   if (transcription) {
     const { model = session.model, language, languages, prompt, keywords } = transcription;
-    const only = languages.length === 1 ? languages[0] : undefined;
-    Object.assign(updated, { model, language: language ?? only, prompt, vocabulary: keywords });
+    const only = languages?.length === 1 ? languages[0] : undefined;
+    updated.model = model;
+    // A field that was sent as null or "" is there, without a value.
+    if ('language' in transcription || languages) updated.language = language ?? only;
+    if ('prompt' in transcription) updated.prompt = prompt;
+    if (keywords) updated.vocabulary = keywords;
   }
   if (detection === null) Object.assign(updated, UNTIL_COMMIT);
   if (detection) {
