@@ -359,6 +359,14 @@ test.serial('a Realtime update keeps the hints that it leaves out, and clears th
   await peer.close();
 });
 
+test.serial('Realtime takes base64 that is wrapped in lines', async (t) => {
+  const peer = await open(REALTIME);
+  peer.send({ type: 'input_audio_buffer.append', audio: spoken[1].toString('base64').replace(/.{1,76}/g, '$&\r\n') });
+  peer.send({ type: 'input_audio_buffer.commit' });
+  t.like(await peer.next(({ type }) => /completed|error/.test(type)), { transcript: SENTENCES[1] });
+  await peer.close();
+});
+
 test.serial('without turn detection, an item is all that came before a commit', async (t) => {
   const peer = await open(REALTIME);
   const commit = async () => {

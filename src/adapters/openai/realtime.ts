@@ -26,8 +26,9 @@ function wordError(error: ServiceError, causeId?: unknown) {
   return realtimeEvent('error', { error: { ...described, param: param ?? undefined, event_id } });
 }
 
-/** Node skips what is not base64, which would shift every sample after it. */
-function fromBase64(text: string): Buffer {
+/** Node skips what is not base64, which would shift every sample after it. Some encoders wrap their lines. */
+function fromBase64(wrapped: string): Buffer {
+  const text = wrapped.includes('\n') ? wrapped.replace(/[\r\n]+/g, '') : wrapped;
   const bytes = Buffer.from(text, 'base64');
   if (bytes.length === Buffer.byteLength(text, 'base64')) return bytes;
   throw new ServiceError('validation_error', 'audio must be base64.');
