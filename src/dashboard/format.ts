@@ -11,6 +11,11 @@ export const formatDay = (date: string) => day.format(new Date(date));
 export const formatNumber = (value: number, maximumFractionDigits = 1) =>
   value.toLocaleString(undefined, { maximumFractionDigits });
 
+const decimalSeparator = formatNumber(0.5).includes(',') ? ',' : '.';
+
+/** For a number's field, which would otherwise take both marks for a decimal point, and so 1,000 for 1. */
+export const DECIMAL_MARK = { decimalSeparator, allowedDecimalSeparators: [decimalSeparator] };
+
 export const formatCount = (count: number, noun: string) => `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The currency is the operator's own word, which need not be an ISO code. */

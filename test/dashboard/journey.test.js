@@ -88,6 +88,7 @@ step('a new key is shown once, and has the scopes, addresses, expiry and limits 
     'Requests at once': '3',
   });
   await olive.field('Requests a day').pressSequentially('1,000');
+  await olive.field('Audio minutes a day').pressSequentially('1,200.5');
   await olive.inspect();
   await olive.submit('Create');
   key = await olive.takeSecret();
@@ -97,7 +98,7 @@ step('a new key is shown once, and has the scopes, addresses, expiry and limits 
     scopes: ['tts', 'stt'],
     allowlist: ['127.0.0.0/8'],
     expires_at: '2099-01-31T00:00:00.000Z',
-    limits: { concurrency: 3, requests_per_day: 1000 },
+    limits: { concurrency: 3, requests_per_day: 1000, audio_minutes_per_day: 1200.5 },
   });
   await olive.see(`Ends in ${key.slice(-4)}`, olive.row('Kiosk'));
   t.false((await page.content()).includes(key));

@@ -1,6 +1,6 @@
 import { Fieldset, NumberInput, SimpleGrid, Text } from '@mantine/core';
 import type { Limits } from '../api/types.js';
-import { formatNumber } from '../format.js';
+import { DECIMAL_MARK, formatNumber } from '../format.js';
 
 type Name = Exclude<keyof Limits, 'models'>;
 
@@ -48,7 +48,7 @@ export function LimitsInput({ value, onChange, inheritedFrom, disabled }: Props)
             hideControls
             thousandSeparator=" "
             allowNegative={false}
-            // Or the comma in 1,000 would be taken for a decimal point.
+            {...DECIMAL_MARK}
             allowDecimal={name.startsWith('audio_minutes')}
             readOnly={disabled}
             defaultValue={value[name]}

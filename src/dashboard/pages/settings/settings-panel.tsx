@@ -8,6 +8,7 @@ import { changesOf } from '../../components/changes.js';
 import { LimitsInput } from '../../components/limits-input.js';
 import { Panel } from '../../components/page.js';
 import { SaveForm } from '../../components/save-form.js';
+import { DECIMAL_MARK } from '../../format.js';
 import { BillingInput } from './billing-input.js';
 
 const GIGABYTE = 2 ** 30;
@@ -24,6 +25,7 @@ export function SettingsPanel({ organisation }: { organisation: Organisation }) 
   /** An empty field follows the service's settings. */
   const retentionProps = (field: keyof typeof retention, unit: number) => ({
     placeholder: "The service's default",
+    ...DECIMAL_MARK,
     allowNegative: false,
     hideControls: true,
     defaultValue: (retention[field] ?? 0) / unit,
