@@ -10,4 +10,5 @@ export function setUp({ developer, models }) {
   buildTypeScript();
   if (models && developer) run(process.execPath, ['scripts/test-models.js']);
   if (models) run(process.execPath, ['bin/syrinx.js', 'models', 'pull']);
+  if (models && developer) run(process.execPath, ['scripts/convert-models.js']);
 }

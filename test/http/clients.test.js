@@ -42,6 +42,8 @@ test.before(async () => {
     SYRINX_MODEL_ALIASES: `tts-1=${TTS},whisper-1=${STT}`,
     SYRINX_VOICE_ALIASES: 'a-vendors-uuid=am_michael',
     SYRINX_CORS_ORIGINS: `${ORIGIN}/`,
+    // A slow or busy machine would refuse a second listener. The bound has its own test, with the sockets.
+    SYRINX_CALL_LOAD: '100',
   });
   secureUrl = (await service.logged(({ tls_url }) => tls_url)).tls_url;
   owner = new Client(service);
