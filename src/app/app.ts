@@ -2,7 +2,7 @@ import cors from '@koa/cors';
 import Router from '@koa/router';
 import Koa from 'koa';
 import { NATIVE } from '../adapters/native/errors.js';
-import { ServiceError } from '../errors.js';
+import { quote, ServiceError } from '../errors.js';
 import { answerErrors } from '../server/answer-errors.js';
 import { discardUnreadBodies } from '../server/body.js';
 import type { Context, RequestState, Services } from '../server/context.js';
@@ -13,7 +13,7 @@ import { ROUTES } from './routes.js';
 
 function refuseUnknownRoute(ctx: Context): never {
   const allowed = (ctx.matched ?? []).flatMap((route) => route.methods).join(', ');
-  if (!allowed) throw new ServiceError('not_found', 'There is no such route.');
+  if (!allowed) throw new ServiceError('not_found', `There is no route ${quote(ctx.path)}.`);
   ctx.set('Allow', allowed);
   throw new ServiceError('method_not_allowed', `This route takes ${allowed}, not ${ctx.method}.`);
 }
@@ -21,7 +21,7 @@ function refuseUnknownRoute(ctx: Context): never {
 const EXPOSED_HEADERS = [
   ...LIMIT_HEADERS,
   ...['X-Request-Id', 'Retry-After', 'X-Should-Retry', 'X-Duration-S', 'X-Latency-Ms'],
-  ...['X-Sample-Rate', 'X-Audio-Format', 'X-Audio-Lost-S'],
+  ...['X-Sample-Rate', 'X-Audio-Format', 'X-Audio-Lost-S', 'X-Features-Skipped'],
 ];
 
 /** Keys travel in headers that a page must set itself, and sessions are for our own pages, so no credentials are allowed. */

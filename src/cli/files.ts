@@ -1,4 +1,4 @@
-import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { systemCode, systemReason } from '../errors.js';
@@ -30,6 +30,10 @@ const print = (content: Buffer | string) =>
 export function writeOutput(path: string, content: Buffer | string): Promise<void> {
   if (path === STANDARD_STREAM) return print(content).catch(failure('write to stdout'));
   return writeFile(path, content).catch(failure(`write ${path}`));
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true }).catch(failure(`make the folder ${path}`));
 }
 
 /** `console.log` tells its caller of no failure. A reader that has had enough, such as `head`, is none. */

@@ -1,4 +1,4 @@
-import { mkdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { extname, join, parse, resolve } from 'node:path';
 import {
   describeSkipped,
@@ -11,7 +11,7 @@ import type { Syrinx, TranscribeOptions as Wishes } from '../embedded/types.js';
 import { quote } from '../errors.js';
 import { wishesOf } from '../transcription/listener.js';
 import { TEXT_FORMATS } from '../transcription/text-formats.js';
-import { readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
+import { makeFolder, readInput, requireWritable, STANDARD_STREAM, writeOutput } from './files.js';
 import { runLocally } from './local.js';
 import { showProgress } from './progress.js';
 
@@ -50,7 +50,7 @@ async function planErrands(inputs: string[], options: TranscribeOptions): Promis
   }
 
   const isFolder = isMany || output.endsWith('/') || (await stat(output).catch(() => undefined))?.isDirectory();
-  if (isFolder) await mkdir(output, { recursive: true });
+  if (isFolder) await makeFolder(output);
   const nameOf = (input: string) => (input === STANDARD_STREAM ? 'stdin' : parse(input).name) + extensionOf(format);
   const errands = inputs.map((input) => ({
     input,
@@ -87,8 +87,9 @@ async function run(syrinx: Syrinx, errand: Errand, wishes: Wishes, onProgress: (
 
 /** A file that fails does not stop the others. */
 export async function transcribeFiles(inputs: string[], options: TranscribeOptions): Promise<void> {
-  const errands = await planErrands(inputs, options);
-  const wishes = { ...options, vocabulary: splitTerms(options.vocabulary) };
+  const { format, output, vocabulary, ...others } = options;
+  const errands = await planErrands(inputs, { format, output });
+  const wishes = { ...others, vocabulary: splitTerms(vocabulary) };
   await runLocally(async (syrinx, runtime) => {
     // A mistyped option is reported once, and before any download.
     wishesOf(runtime, runtime.catalogue.choose('stt', options.model), wishes);

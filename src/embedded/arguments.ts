@@ -1,4 +1,4 @@
-// For callers that no compiler has checked. Only types are checked here: values are, where they are used.
+// For callers that no compiler has checked. Only names and types are checked here: values are, where they are used.
 import { z } from 'zod';
 import { ServiceError } from '../errors.js';
 
@@ -7,7 +7,7 @@ const common = { model: text, language: text, signal: z.instanceof(AbortSignal).
 
 const speech = z.object({
   text: z.string('it must be a string'),
-  options: z.object({
+  options: z.strictObject({
     ...common,
     voice: text,
     format: text,
@@ -18,7 +18,7 @@ const speech = z.object({
 
 const transcription = z.object({
   audio: z.instanceof(Uint8Array, { error: "it must be a file's bytes, such as readFile gives" }),
-  options: z.object({
+  options: z.strictObject({
     ...common,
     prompt: text,
     vocabulary: z.array(z.string()).optional(),

@@ -40,6 +40,7 @@ test.serial('the voices of every model are listed', async (t) => {
 test.serial('a mistake rejects with a code and a message that names it', async (t) => {
   for (const [call, message, code = 'validation_error'] of [
     [() => syrinx.speak(42), /must be a string/],
+    [() => syrinx.speak('Hi', { voice_id: 'bf_emma' }), /"voice_id"/],
     [() => syrinx.speak('Hi', { format: 'xyz' }), /wav, mp3/],
     [() => syrinx.speakStream('Hi', { voice: 'nobody' }), /"nobody"/],
     [() => syrinx.transcribe('talk.wav'), /readFile/],

@@ -77,6 +77,7 @@ test.serial('5: a key from the command line works at once, with the scheme in an
 
 test.serial('an unknown route or method gets the envelope', async (t) => {
   await assertError(t, service.fetch('/v1/nothing'), 404, 'not_found');
+  t.regex((await (await service.fetch('/v1/v1/models')).json()).error.message, /"\/v1\/v1\/models"/);
   await assertError(t, service.fetch('/v1/tts'), 405, 'method_not_allowed', /POST/);
 });
 
