@@ -32,13 +32,13 @@ function inScratch(work) {
 /** The second is WSL's. */
 const hasGpu = () => ['/dev/nvidiactl', '/usr/lib/wsl/lib/libcuda.so.1'].some(existsSync);
 
-/** One without cuBLAS must not hide a whole toolkit that comes later. */
 /** The one on the PATH is often a script that runs the real one, which says where it lies. */
 function inItsToolkit(nvcc) {
   const folder = /_HERE_=(.+)/.exec(ask(nvcc, ['--dryrun', '-c', 'any.cu']).stderr)?.[1];
   return realpathSync(folder ? join(folder, 'nvcc') : nvcc);
 }
 
+/** One without cuBLAS must not hide a whole toolkit that comes later. */
 function findCompiler({ CUDA_HOME, PATH = '' }) {
   const folders = CUDA_HOME ? [`${CUDA_HOME}/bin`] : [...PATH.split(delimiter), '/usr/local/cuda/bin'];
   const compilers = folders
