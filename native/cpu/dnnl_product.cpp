@@ -32,7 +32,11 @@ struct ThreadContext {
   }
 
   static const dnnl::engine& engine() {
-    static const dnnl::engine& engine = *new dnnl::engine(dnnl::engine::kind::cpu, 0);
+    static const dnnl::engine& engine = *[] {
+      // We keep our own primitives, and threads that pack weights side by side race in oneDNN 2.6's cache of them.
+      dnnl::set_primitive_cache_capacity(0);
+      return new dnnl::engine(dnnl::engine::kind::cpu, 0);
+    }();
     return engine;
   }
 
