@@ -7,8 +7,9 @@
 namespace syrinx {
 
 // The least precision that a layer tolerates. A back end uses that, or the next wider one that it is fast at.
-// Int16 is for filters whose input is of one scale across its channels. It is finer than half.
-enum class Arithmetic { kFp32, kHalf, kInt8, kInt16 };
+// Int16 is for filters whose input is of one scale across its channels. It is finer than half, but a row's result
+// depends on the rows that come with it. Half-or-int16 is for a filter that tolerates both, and takes the faster.
+enum class Arithmetic { kFp32, kHalf, kInt8, kInt16, kHalfOrInt16 };
 
 // A convolution along the rows. With one tap it is a linear layer.
 struct FilterShape {

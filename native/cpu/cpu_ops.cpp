@@ -19,11 +19,6 @@ constexpr int kPackingVersion = 2;
 
 bool attendsInHalf(Arithmetic tolerated) { return tolerated != Arithmetic::kFp32 && Processor::get().fastHalf; }
 
-// Without bf16, it is the way to twice the rate of fp32.
-bool multipliesInInt16(Arithmetic tolerated) {
-  return tolerated == Arithmetic::kInt16 || (tolerated == Arithmetic::kHalf && !Processor::get().fastHalf);
-}
-
 class CpuOps final : public Ops {
  public:
   explicit CpuOps(ThreadPool& pool) : pool_(pool) {}
@@ -72,7 +67,9 @@ class CpuOps final : public Ops {
       cached.fetch(filter->bytes(), [&] { filter->pack(source(), pool_); });
       return filter;
     };
-    if (multipliesInInt16(arithmetic) && Int16Filter::serves(shape))
+    if (arithmetic == Arithmetic::kHalfOrInt16)
+      arithmetic = Processor::get().fastHalf ? Arithmetic::kHalf : Arithmetic::kInt16;
+    if (arithmetic == Arithmetic::kInt16 && Int16Filter::serves(shape))
       return packed(std::make_shared<Int16Filter>(shape));
     return packed(std::make_shared<PanelFilter>(shape, Processor::get().arithmeticFor(arithmetic), products_));
   }

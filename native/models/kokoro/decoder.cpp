@@ -8,7 +8,7 @@ constexpr int kBlocks = 4;
 constexpr int kWide = 1024;
 constexpr int kReminder = 64;
 constexpr FilterShape kHalving{.inputs = 1, .outputs = 1, .taps = 3, .stride = 2};
-constexpr Arithmetic kArithmetic = Arithmetic::kHalf;
+constexpr Arithmetic kArithmetic = Arithmetic::kHalfOrInt16;
 
 const std::string kNode = "/decoder/decoder/";
 const std::string kModule = "decoder.decoder.";

@@ -231,7 +231,7 @@ void Vocoder::loadBlock(Loader& loader, const std::string& name, int taps, const
     };
     const Filter filter = ranges
                               ? loader.filter(node + ".int8", shape, Arithmetic::kInt8, readWithRanges, ranges->version)
-                              : loadConvolution(loader, node, shape, kArithmetic);
+                              : loadConvolution(loader, node, shape, Arithmetic::kHalfOrInt16);
     std::vector<float> alpha = loader.read(kModule + name + ".alpha" + suffix, {channels});
     for (int channel = 0; channel < channels; ++channel) alpha.push_back(1 / alpha[channel]);
     units_.push_back({{loader, kModule + name + ".adain" + suffix, channels}, ops_.upload(alpha, channels), filter});

@@ -6,13 +6,14 @@
 namespace syrinx {
 namespace {
 
-constexpr Arithmetic kArithmetics[] = {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8, Arithmetic::kInt16};
+constexpr Arithmetic kArithmetics[] = {Arithmetic::kFp32, Arithmetic::kHalf, Arithmetic::kInt8, Arithmetic::kInt16,
+                                       Arithmetic::kHalfOrInt16};
 
 // How far rounding may move one product, as a share of the largest input times the largest weight.
 double roundingOf(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::kInt8) return 1.0 / 255 + 1.0 / 126;  // Half a step of 8-bit inputs and 7-bit weights.
   if (arithmetic == Arithmetic::kInt16) return 0x1p-9;  // In the widest layers, weights have as few as 10 bits.
-  return arithmetic == Arithmetic::kHalf ? 2 * 0x1p-8 : kFp32Tolerance;
+  return arithmetic == Arithmetic::kFp32 ? kFp32Tolerance : 2 * 0x1p-8;
 }
 
 // For Maker::filter. The errors of n products, each within rounding · reach / √n, add up like noise, with a
