@@ -15,10 +15,11 @@ import type { Hints, Passage, Word } from './types.js';
 import { hearWithWhisper, type Take } from './whisper.js';
 import { confidenceOf, repeatsItself, spacedApart, textOf, wordsIn } from './words.js';
 
-/** `hole` seconds of speech without a word mean that the model lost its place. Less than `halved` is not halved. */
-const USUAL_SECONDS = { hole: 1.5, halved: 4 };
-/** Once Whisper has slipped, what it drops may be one more copy of a short phrase. */
-const WARY_SECONDS = { hole: 0.8, halved: 2.5 };
+/** This much speech without a word means that the model lost its place. */
+const HOLE_SECONDS = 1.5;
+/** A `phrase` is enough if it stands alone, or the model has slipped already. Less than `halved` is not halved. */
+const USUAL_SECONDS = { phrase: HOLE_SECONDS, halved: 4 };
+const WARY_SECONDS = { phrase: 0.8, halved: 2.5 };
 /** Enough to single out a phrase. Laughter and crosstalk have no words however often they are halved. */
 const MOST_HALVINGS = 4;
 /** The share of a clip that either half has at least. */
@@ -41,15 +42,16 @@ export async function standIn({ runtime, model, hint, translate }: Omit<Listener
   throw new ServiceError('service_unavailable', `This request needs ${needed}, which is not installed.`);
 }
 
-/** The first stretch of this much speech for which there are no words. */
-async function findHole(clip: Clip, words: Word[], seconds: number): Promise<Span | undefined> {
-  const gaps = gapsBetween(words, clip.seconds).filter((gap) => lengthOf(gap) >= seconds);
+/** The first stretch of speech for which there are no words. */
+async function findHole(clip: Clip, words: Word[], phrase: number, hasSlipped: boolean): Promise<Span | undefined> {
+  const gaps = gapsBetween(words, clip.seconds).filter((gap) => lengthOf(gap) >= phrase);
   if (gaps.length === 0) return undefined;
   const speech = await clip.speech();
-  return gaps
-    .map((gap) => within(speech, gap))
-    .filter((missed) => totalLength(missed) >= seconds)
-    .map(extentOf)[0];
+  const isHole = (gap: Span) =>
+    totalLength(within(speech, gap)) >= (hasSlipped ? phrase : HOLE_SECONDS) ||
+    speech.some((span) => gap.start <= span.start && span.end <= gap.end && lengthOf(span) >= phrase);
+  const gap = gaps.find(isHole);
+  return gap && extentOf(within(speech, gap));
 }
 
 /** In a long pause near the middle, or else where the words broke off, or else in a pause too short for the segmenter. */
@@ -67,11 +69,11 @@ async function chooseCut(clip: Clip, hole: Span | undefined): Promise<number> {
 
 /** Where a model loops, loses count, stops early or passes over speech, each half of the clip is heard by itself. */
 async function recover(listener: Listener, clip: Clip, take: Take, halvings: number): Promise<Passage[]> {
-  const mayBeMiscounted = take.losesCount && repeatsItself(take.words);
-  const least = take.losesCount && halvings > 0 ? WARY_SECONDS : USUAL_SECONDS;
+  const mayBeMiscounted = take.dropsPhrases && repeatsItself(take.words);
+  const least = take.dropsPhrases ? WARY_SECONDS : USUAL_SECONDS;
   if (listener.quick === true || halvings === MOST_HALVINGS || clip.seconds < least.halved) return [take];
   // A translation's words do not keep time with the speech.
-  const hole = listener.translate ? undefined : await findHole(clip, take.words, least.hole);
+  const hole = listener.translate ? undefined : await findHole(clip, take.words, least.phrase, halvings > 0);
   if (take.complete && !mayBeMiscounted && !hole) return [take];
 
   const cut = await chooseCut(clip, hole);

@@ -11,8 +11,8 @@ import { fitToSpeech, surenessOf, wordsOf } from './words.js';
 export interface Take extends Passage {
   /** False when the model was stopped before the end. */
   complete: boolean;
-  /** Whether the model may write a repeated phrase fewer times than it is said. */
-  losesCount?: boolean;
+  /** Whether the model may leave out a whole phrase, such as a faint or a repeated one. */
+  dropsPhrases?: boolean;
   /** The mean probability of its tokens. */
   sureness: number;
 }
@@ -69,5 +69,5 @@ export async function hearWithWhisper(listener: Listener, clip: Clip, model: Man
   const { tokens, language, complete, start } = hearing;
   const words = wordsOf(tokens).map((word) => shifted(word, start));
   const spoken = fitToSpeech(words, await clip.speech());
-  return { words: spoken, language, complete, losesCount: true, sureness: surenessOf(tokens) };
+  return { words: spoken, language, complete, dropsPhrases: true, sureness: surenessOf(tokens) };
 }
