@@ -50,7 +50,7 @@ class Exercise {
     const NearbyPositions nearby{tensor(9, kChannels / kHeads), tensor(9, kChannels / kHeads)};
     note("attention to neighbours", ops_.attendNearby(x, x, x, nearby));
     const Memory memory = ops_.reserve({kLongRows, kChannels, kHeads}, arithmetic_);
-    AttentionMemory* const memories[] = {memory.get()};
+    const AttentionMemory* const memories[] = {memory.get()};
     ops_.remember(memories, keys, values);
     note("recall", ops_.recall(lone.sliceRows({0, 3}), memories, {.causal = true}).mixed);
   }
