@@ -50,8 +50,9 @@ class Exercise {
     const NearbyPositions nearby{tensor(9, kChannels / kHeads), tensor(9, kChannels / kHeads)};
     note("attention to neighbours", ops_.attendNearby(x, x, x, nearby));
     const Memory memory = ops_.reserve({kLongRows, kChannels, kHeads}, arithmetic_);
+    AttentionMemory* const written[] = {memory.get()};
     const AttentionMemory* const memories[] = {memory.get()};
-    ops_.remember(memories, keys, values);
+    ops_.remember(written, keys, values);
     note("recall", ops_.recall(lone.sliceRows({0, 3}), memories, {.causal = true}).mixed);
   }
 
